@@ -1,0 +1,1 @@
+"""Presets: each TOML file here is a name that --config accepts."""

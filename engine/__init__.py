@@ -1,0 +1,1 @@
+"""The six stages on plain arrays. Nothing here imports Beam."""

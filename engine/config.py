@@ -1,0 +1,118 @@
+"""Settings: their types and defaults, and reading them from a preset or a TOML file."""
+
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from keybeam.engine.errors import KeybeamError, unknown
+
+Positive = Annotated[int, Meta(ge=1)]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """A table of a config file."""
+
+
+class Fields(Settings, frozen=True):
+    """Where a record keeps each thing. The fields that are read may be dotted paths."""
+
+    id: str = "id"
+    title: str = "title"
+    text: Annotated[tuple[str, ...], Meta(min_length=1)] = ("text",)
+    lang: str = "lang"
+    keywords: str = "keywords"
+    extracted_lang: str = "extracted_lang"
+    extracted_keywords: str = "extracted_keywords"
+
+
+class Controls(Settings, frozen=True):
+    """What may become a keyword. Phrases are matched by lemma."""
+
+    blocked: tuple[str, ...] = ()
+    blocked_anywhere: tuple[str, ...] = ()
+    preferred: dict[str, tuple[str, ...]] = {}  # canonical label -> other ways to write it
+    vocabulary: tuple[str, ...] = ()
+    min_words: Positive = 1
+    max_words: Positive | None = None
+
+
+class Config(Settings, frozen=True):
+    lang: str | None = None
+    top: Positive | None = None
+    min_score: float | None = None
+    occurrences: bool = False
+    seed: Annotated[int, Meta(ge=0)] = 0
+    fields: Fields = Fields()
+    controls: Controls = Controls()
+    # One method per stage: its `name` in that stage's table, beside the method's own settings.
+    tagger: dict[str, Any] = msgspec.field(default_factory=lambda: {"name": "window"})
+    selector: dict[str, Any] = msgspec.field(default_factory=lambda: {"name": "runs"})
+    classifier: dict[str, Any] = msgspec.field(default_factory=lambda: {"name": "network"})
+
+
+S = TypeVar("S", bound=Settings)
+ConfigSource = str | PathLike[str] | Mapping[str, Any] | Config
+
+
+def load_config(*sources: ConfigSource | None) -> Config:
+    """Lay presets, files and mappings over the defaults. Later ones win; None values are unset."""
+    table: dict[str, Any] = {}
+    for source in sources:
+        if source is not None:
+            table = _merge(table, _read(source))
+    return convert(table, Config)
+
+
+def convert(table: Mapping[str, Any], kind: type[S], path: str = "") -> S:
+    """Check a table's keys and types. `path` is the table's own name, for messages."""
+    fields = {field.name: field.type for field in msgspec.structs.fields(kind)}
+    for key, value in table.items():
+        if key not in fields:
+            raise unknown("config key", path + key, (path + name for name in fields))
+        if isinstance(value, Mapping) and Settings in getattr(fields[key], "__mro__", ()):
+            convert(value, fields[key], f"{path}{key}.")
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise KeybeamError(f"bad config value: {error}".replace("$.", path)) from None
+
+
+def presets() -> list[str]:
+    names = (entry.name for entry in files("keybeam.configs").iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def _read(source: ConfigSource) -> Mapping[str, Any]:
+    if isinstance(source, Config):
+        table: dict[str, Any] = msgspec.to_builtins(source)
+        return table
+    if isinstance(source, Mapping):
+        return source
+    if source in presets():
+        return tomllib.loads((files("keybeam.configs") / f"{source}.toml").read_text("utf-8"))
+    path = Path(source)
+    if not path.suffix and not path.exists():
+        raise unknown("config", str(source), presets())
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise KeybeamError(f"cannot read the config {path}: {error}") from None
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        if isinstance(value, Mapping):
+            old = merged.get(key, {})
+            # Naming another method drops the settings of the one it replaces.
+            same = isinstance(old, Mapping) and old.get("name") == value.get("name", old.get("name"))
+            merged[key] = _merge(old if same else {}, value)
+        elif value is not None:
+            merged[key] = value
+    return merged
