@@ -25,10 +25,12 @@ class Fields(Settings, frozen=True):
     id: str = "id"
     title: str = "title"
     text: Annotated[tuple[str, ...], Meta(min_length=1)] = ("text",)
+    html: tuple[str, ...] = ()  # fields that hold HTML: the title, a text field or one more
     lang: str = "lang"
     keywords: str = "keywords"
     extracted_lang: str = "extracted_lang"
     extracted_keywords: str = "extracted_keywords"
+    extracted_text: str = "extracted_text"  # the text of the `html` fields, where offsets point
 
 
 class Controls(Settings, frozen=True):

@@ -9,10 +9,21 @@ from keybeam.engine.config import Config
 class Job:
     inputs: tuple[str, ...]
     output: str
-    config: Config
+    config: Config  # resolved: the model's own config is already laid under it
     model: str | None = None
     rejected: str | None = None
     runner: str = "DirectRunner"
     workers: int | None = None
     overwrite: bool = False
     beam_arguments: tuple[str, ...] = ()
+    update: bool = False  # add keywords to documents that an index already holds
+
+    # Batch only.
+    resume: bool = False
+    format: str = "jsonl"
+    max_rejected: float = 1.0  # percent
+    part_megabytes: float | None = None
+
+    # Streaming to files only.
+    roll_megabytes: float = 128.0
+    roll_seconds: float = 300.0

@@ -1,0 +1,47 @@
+"""The `keybeam` command. Each subcommand imports what is slow to load only when it runs."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.commands.extract import extract
+from keybeam.pipeline.commands.run import run
+from keybeam.pipeline.messages import one_line
+
+app = typer.Typer(
+    help="Add keywords to English and Swedish documents.\n\n"
+    "Example: keybeam run --input dump.jsonl.gz --output annotated",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+app.command()(extract)
+app.command()(run)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. A user's mistake is one line on standard error."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # With a handler in place, libraries do not install their own and fill the terminal.
+    if os.environ.get("KEYBEAM_DEBUG"):
+        logging.basicConfig(level=logging.INFO)
+    else:
+        logging.basicConfig(handlers=[logging.NullHandler()])
+    logging.captureWarnings(True)
+    try:
+        return app(arguments or ["--help"], prog_name="keybeam", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return _fail(error.format_message(), error.exit_code)
+    except (KeybeamError, OSError) as error:
+        return _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"keybeam: {one_line(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,88 @@
+"""`keybeam extract`: keywords for a few documents, on the spot."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from keybeam.engine.batch import Batch, Reject
+from keybeam.engine.config import Fields
+from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.codec import encode_records
+from keybeam.pipeline.commands.options import Shared, with_shared
+from keybeam.pipeline.display import Display, place
+from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.sources.files import check_text_field, read_batches, read_files
+from keybeam.pipeline.sources.opening import Damage, File
+
+
+@with_shared(without=("keywords_field",))
+def extract(
+    shared: Shared,
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE ...]", help="Files, folders or globs. Default: standard input."),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Write records as JSON Lines.")] = False,
+    highlight: Annotated[
+        bool, Option("--highlight", help="Show the text with its keywords marked.")
+    ] = False,
+) -> None:
+    """Show the keywords of files, or of standard input.
+
+    A terminal gets a table. A pipe gets a line a keyword: document, score, text and lemma,
+    separated by tabs.
+
+    Example: echo "Heat pumps work well in cold climates." | keybeam extract --top 3
+    """
+    if as_json and highlight:
+        raise KeybeamError("--json and --highlight are two kinds of output; choose one")
+    if not files and sys.stdin.isatty():
+        raise KeybeamError("nothing to read; name a file, or pipe text to standard input")
+    extractor = replace(shared, occurrences=shared.occurrences or highlight).extractor()
+    fields = extractor.config.fields
+    display = Display(fields, highlight)
+    read = rejected = 0
+    for batch in map(extractor.process, _batches(files or ["-"], fields)):
+        rejects = batch.rejected
+        if as_json:
+            lines, refused = encode_records(batch)
+            sys.stdout.buffer.write(lines)
+            rejects = rejects + refused
+        else:
+            for record, origin in zip(batch.records, batch.origins, strict=True):
+                display.show(record, origin)
+        sys.stdout.flush()
+        for reject in rejects:
+            print(f"keybeam: {_describe(reject)}", file=sys.stderr)
+        read += len(batch.records) + len(batch.rejected)
+        rejected += len(rejects)
+    if rejected:
+        raise KeybeamError(f"{rejected:,} of {read:,} records were rejected")
+    if not read:
+        raise KeybeamError("the input holds no records")
+
+
+def _batches(inputs: list[str], fields: Fields) -> Iterator[Batch]:
+    if named := [name for name in inputs if name != "-"]:
+        yield from read_batches(named, fields)
+    if "-" in inputs:
+        # Readers look at the start of a file twice, which a pipe does not allow.
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "input")
+            with path.open("wb") as copy:
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+            files = [File("-", str(path), path.stat().st_size, 0)]
+            check_text_field(files, fields)
+            yield from read_files(files, fields)
+
+
+def _describe(reject: Reject) -> str:
+    if isinstance(reject, Damage):
+        return one_line(reject.reason)
+    return one_line(f"{place(reject.origin)}: {reject.reason}")

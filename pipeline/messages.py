@@ -1,0 +1,21 @@
+"""Making text safe to show."""
+
+import re
+
+_CREDENTIALS = re.compile(r"(?<=://)[^\s/@]*(?::\S*)?@")
+# C0 and C1 controls but tab and line feed, the marks that reorder text, and lone surrogates.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def redact(text: str) -> str:
+    """Drop the user name and password from every URL in the text."""
+    return _CREDENTIALS.sub("", text)
+
+
+def printable(text: str) -> str:
+    """Put a space for each character that a terminal would act on. Offsets stay the same."""
+    return _CONTROLS.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(redact(text)).split())
