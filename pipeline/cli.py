@@ -1,7 +1,5 @@
 """The `keybeam` command. Each subcommand imports what is slow to load only when it runs."""
 
-import logging
-import os
 import sys
 from collections.abc import Sequence
 
@@ -10,7 +8,7 @@ import typer
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline.commands.extract import extract
 from keybeam.pipeline.commands.run import run
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.messages import one_line, quiet_logs
 
 app = typer.Typer(
     help="Add keywords to English and Swedish documents.\n\n"
@@ -28,12 +26,7 @@ app.command()(run)
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. A user's mistake is one line on standard error."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    # With a handler in place, libraries do not install their own and fill the terminal.
-    if os.environ.get("KEYBEAM_DEBUG"):
-        logging.basicConfig(level=logging.INFO)
-    else:
-        logging.basicConfig(handlers=[logging.NullHandler()])
-    logging.captureWarnings(True)
+    quiet_logs()
     try:
         return app(arguments or ["--help"], prog_name="keybeam", standalone_mode=False) or 0
     except typer.TyperException as error:

@@ -1,5 +1,7 @@
-"""Making text safe to show."""
+"""What reaches standard error: text that is safe to show, and no library's log."""
 
+import logging
+import os
 import re
 
 _CREDENTIALS = re.compile(r"(?<=://)[^\s/@]*(?::\S*)?@")
@@ -19,3 +21,12 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(redact(text)).split())
+
+
+def quiet_logs() -> None:
+    """Hide libraries' logs and warnings, unless KEYBEAM_DEBUG is set."""
+    if os.environ.get("KEYBEAM_DEBUG"):
+        logging.basicConfig(level=logging.INFO)
+    else:  # with a handler in place, Beam does not install its own
+        logging.basicConfig(handlers=[logging.NullHandler()])
+    logging.captureWarnings(True)

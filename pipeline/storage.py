@@ -4,6 +4,7 @@ import glob
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -95,6 +96,31 @@ def remove_folder(folder: str) -> None:
             _system(folder).delete(paths)
     elif Path(folder).exists():
         shutil.rmtree(folder)
+
+
+@contextmanager
+def locked(folder: str) -> Iterator[None]:
+    """Keep other jobs on this machine out of a folder. The lock ends with the process."""
+    if is_url(folder) or sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise KeybeamError(f"cannot use {folder} as a folder: {error.strerror}") from None
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise KeybeamError(f"another job is writing to {folder}; wait for it") from None
+        except OSError:  # NFS cannot lock a folder
+            pass
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def stat(path: str) -> Entry | None:

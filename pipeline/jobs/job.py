@@ -27,3 +27,8 @@ class Job:
     # Streaming to files only.
     roll_megabytes: float = 128.0
     roll_seconds: float = 300.0
+
+
+def is_runner(name: str, *kinds: str) -> bool:
+    """Whether a name is one of these runners. Like Beam, it takes `dask` for `DaskRunner`."""
+    return name.lower().removesuffix("runner") in map(str.lower, kinds)

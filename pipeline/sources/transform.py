@@ -19,6 +19,7 @@ class SplitBatch(Batch):
     split: int = field(kw_only=True)
     index: int = field(kw_only=True)
     last: bool = field(kw_only=True)
+    read: int = field(kw_only=True)  # its records and rejects when it was read
 
 
 class ReadSplits(beam.PTransform):
@@ -35,6 +36,7 @@ class ReadSplits(beam.PTransform):
 def _read(split: Split, fields: Fields) -> Iterator[Any]:
     index = 0
     for batch in read_split(split, fields):
-        yield SplitBatch(**vars(batch), split=split.number, index=index, last=False)
+        read = len(batch.records) + len(batch.rejected)
+        yield SplitBatch(**vars(batch), split=split.number, index=index, last=False, read=read)
         index += 1
-    yield SplitBatch([], [], split=split.number, index=index, last=True)
+    yield SplitBatch([], [], split=split.number, index=index, last=True, read=0)
