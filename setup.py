@@ -47,7 +47,7 @@ setup(
         "dask": ["apache-beam[dask]"],
         "stanza": ["stanza>=1.10"],
         # Only for rebuilding the shipped models.
-        "models": ["huggingface_hub", "safetensors", "simplemma>=2.0", "tokenizers", "wordfreq"],
-        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
+        "models": ["huggingface_hub", "safetensors", "simplemma>=2.0", "tokenizers>=1", "wordfreq"],
+        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff", "selenium"],
     },
 )

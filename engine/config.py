@@ -113,7 +113,9 @@ def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         if isinstance(value, Mapping):
             old = merged.get(key, {})
             # Naming another method drops the settings of the one it replaces.
-            same = isinstance(old, Mapping) and old.get("name") == value.get("name", old.get("name"))
+            same = isinstance(old, Mapping) and old.get("name") == value.get(
+                "name", old.get("name")
+            )
             merged[key] = _merge(old if same else {}, value)
         elif value is not None:
             merged[key] = value

@@ -1,0 +1,122 @@
+"""The default selector: every stretch of nouns and their modifiers that could be a term."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from keybeam.engine.arrays import Bools, Bytes, Ints, kernel
+from keybeam.engine.columns import (
+    ACRONYM,
+    CAPITALISED,
+    DANGLING,
+    HAS_DIGIT,
+    HAS_LETTER,
+    HYPHENATED,
+    IN_TITLE,
+    NOISE,
+    STARTS_PARAGRAPH,
+    STARTS_SENTENCE,
+    Documents,
+    Spans,
+    Tokens,
+)
+from keybeam.engine.knowledge import Knowledge
+from keybeam.engine.languages import Role
+from keybeam.engine.methods import Selector
+
+# Where in a phrase a token may stand.
+STARTS, INSIDE, ENDS, ALONE, LINKS, LEADS, CONTENT = 1, 2, 4, 8, 16, 32, 64
+
+
+class Runs(Selector, frozen=True):
+    max_words: Annotated[int, Meta(ge=1, le=10)] = 5
+
+    def spans(self, documents: Documents, knowledge: Knowledge) -> Spans:
+        shape = documents.words.shape.take(documents.tokens.word)
+        return Spans(*_spans(documents.tokens, shape, places(documents, knowledge), self.max_words))
+
+
+def places(documents: Documents, knowledge: Knowledge) -> Bytes:
+    lexicon, language, words = knowledge.lexicon, knowledge.language, documents.words
+    whole = np.where(words.prefix, 0, words.entry)
+    is_linker = np.zeros(len(whole), np.bool_)
+    for linker in language.linkers:
+        is_linker |= whole == lexicon.entry_of[linker]
+    role = language.role_of_tag.take(documents.tags)
+    return _places(documents.tokens, role, words.shape, lexicon.is_stop.take(whole), is_linker)
+
+
+@kernel
+def _places(tokens: Tokens, roles: Bytes, shapes: Bytes, is_stop: Bools, is_linker: Bools) -> Bytes:
+    places = np.zeros(len(roles), np.uint8)
+    before = 0  # the shape of the token before
+    for token in range(len(roles)):
+        word, role = tokens.word[token], roles[token]
+        shape, following = shapes[word], roles[min(token + 1, len(roles) - 1)]
+        is_word = shape & (HAS_LETTER | NOISE) == HAS_LETTER
+        # "IT" and "US" are no stop words where they are tagged as nouns.
+        is_content = is_word and (not is_stop[word] or (shape & ACRONYM and role <= Role.NAME))
+        # Whatever their tags: "3D", "follow-up", and capitals in the middle of a sentence.
+        is_coined = shape & (HAS_DIGIT | HYPHENATED) and role != Role.PARTICIPLE
+        is_name = shape & CAPITALISED and not tokens.flags[token] & (STARTS_SENTENCE | IN_TITLE)
+        place = 0
+        if is_word and shape & DANGLING:
+            place = STARTS | INSIDE
+        elif is_content and (
+            role <= Role.ADJECTIVE or is_coined or (is_name and role != Role.PARTICIPLE)
+        ):
+            place = STARTS | INSIDE | ENDS | ALONE
+        elif is_content and (role == Role.PARTICIPLE or role == Role.COMPARATIVE):
+            place = STARTS | INSIDE
+        elif is_content and role == Role.ADVERB and Role.GERUND <= following <= Role.PARTICIPLE:
+            place = LEADS if tokens.end[token] - tokens.start[token] > 4 else 0  # "fully automated"
+        elif role == Role.NUMBER and before & CAPITALISED and shape & HAS_DIGIT:  # "Windows 11"
+            place = INSIDE | ENDS
+        elif role == Role.POSSESSIVE or (role == Role.CONJUNCTION and before & DANGLING):
+            place = INSIDE
+        elif is_linker[word]:
+            place = LINKS
+        if tokens.end[token] - tokens.start[token] == 1:
+            place &= ~ALONE
+        elif is_content:
+            place |= CONTENT
+        places[token], before = place, shape
+    return places
+
+
+@kernel
+def _spans(tokens: Tokens, shape: Bytes, places: Bytes, max_words: int) -> tuple[Ints, Ints]:
+    first = np.empty(len(places) * max_words, np.int32)
+    end = np.empty(len(places) * max_words, np.int32)
+    count = 0
+    for document in range(len(tokens.bounds) - 1):
+        before, stop = count, tokens.bounds[document + 1]
+        for start in range(tokens.bounds[document], stop):
+            if not places[start] & (STARTS | LEADS):
+                continue
+            links, is_name = 0, True
+            for last in range(start, min(start + max_words, stop)):
+                place = places[last]
+                if last > start and tokens.flags[last] & STARTS_PARAGRAPH:
+                    break
+                if place & LINKS and not links and places[last - 1] & ENDS:
+                    links = 1
+                    continue
+                if place & LEADS and last == start:
+                    continue
+                is_name = is_name and bool(shape[last] & CAPITALISED)
+                # "rate of return" and "Bank of New York", but no longer common phrase with "of"
+                if not place & INSIDE or (links and last - start > 2 and not is_name):
+                    break
+                if place & (ENDS if last > start else ALONE) and not (
+                    places[start] & LEADS and last == start + 1
+                ):
+                    first[count], end[count] = start, last + 1
+                    count += 1
+        if count == before:  # no noun at all: any content word is better than no keyword
+            for start in range(tokens.bounds[document], stop):
+                if places[start] & CONTENT:
+                    first[count], end[count] = start, start + 1
+                    count += 1
+    return first[:count], end[:count]

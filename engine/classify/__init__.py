@@ -1,0 +1,5 @@
+"""Stage 5: score the candidates."""
+
+CLASSIFIERS = {
+    "network": "keybeam.engine.classify.network:Network",
+}

@@ -1,0 +1,109 @@
+"""The default classifier: a small network over a candidate's features, words and tags."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from keybeam.engine.arrays import Bytes, Floats, Ints, kernel
+from keybeam.engine.columns import STARTS_PARAGRAPH, Candidates, Documents, Features, Scores
+from keybeam.engine.features.numeric import numeric_features
+from keybeam.engine.knowledge import Knowledge
+from keybeam.engine.languages import Role
+from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights
+from keybeam.engine.methods import Classifier
+
+WORD_PLACES = ("before", "first", "inside", "last", "after")
+ROLE_PLACES = (
+    "two_before",
+    "before",
+    "first",
+    "second",
+    "next_to_last",
+    "last",
+    "after",
+    "two_after",
+)
+INSIDE = 3  # words between the first and the last that are looked at
+ROLES = len(Role)
+
+
+class Inputs(NamedTuple):
+    """What the network reads about each candidate, at its first occurrence."""
+
+    features: Floats
+    words: Ints  # vector rows of the words before, first, inside (three), last and after; 0 if none
+    roles: Ints  # place * ROLES + role, for each of ROLE_PLACES
+
+
+PLACE_OF_COLUMN = np.array([0, 1, *[2] * INSIDE, 3, 4], np.int32)
+
+
+class Network(Classifier, frozen=True):
+    def needs(self) -> tuple[str, ...]:
+        return ("network",)
+
+    def featurize(self, documents: Documents, knowledge: Knowledge) -> Features:
+        return numeric_features(documents, knowledge)
+
+    def classify(self, documents: Documents, knowledge: Knowledge) -> Scores:
+        weights = knowledge.part("network").prepared(load_weights)
+        logits = first_pass(network_inputs(documents, knowledge), weights, knowledge)
+        return Scores(
+            (1 / (1 + np.exp(-logits.clip(-30, 30)))).astype(np.float32), are_probabilities=True
+        )
+
+
+def network_inputs(documents: Documents, knowledge: Knowledge) -> Inputs:
+    vector_row = knowledge.lexicon.vector_row.take(documents.words.entry).take(
+        documents.tokens.word
+    )
+    role = knowledge.language.role_of_tag.take(documents.tags)
+    words, roles = _surroundings(documents.candidates, documents.tokens.flags, vector_row, role)
+    return Inputs(documents.features.values, words, roles)
+
+
+def first_pass(inputs: Inputs, weights: dict[str, Floats], knowledge: Knowledge) -> Floats:
+    # What a word adds to the first layer from each place is worked out once.
+    present, word = compact(inputs.words.ravel(), len(knowledge.lexicon.vectors))
+    table = knowledge.lexicon.vectors_of(present) @ weights["words"]
+    table = table.reshape(-1, len(weights["features_bias"]))
+    rows = word.reshape(inputs.words.shape) * len(WORD_PLACES) + PLACE_OF_COLUMN
+    logits = np.empty(len(rows), np.float32)
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = slice(start, start + ROWS_AT_ONCE)
+        sums = inputs.features[some] @ weights["features"]
+        add_rows(sums, table, rows[some])
+        add_rows(sums, weights["roles"], inputs.roles[some])
+        sums = activate(sums, weights["features_bias"], 0.0) @ weights["hidden"]
+        logits[some] = activate(sums, weights["hidden_bias"], 0.0) @ weights["output"][:, 0]
+    return logits + weights["output_bias"][0]
+
+
+@kernel
+def _surroundings(
+    candidates: Candidates, flags: Bytes, vector_row: Ints, role: Bytes
+) -> tuple[Ints, Ints]:
+    words = np.zeros((len(candidates.key), INSIDE + 4), np.int32)
+    roles = np.empty((len(candidates.key), 8), np.int32)
+    for candidate in range(len(words)):
+        occurrence = candidates.occurrences[candidate]
+        first, last = candidates.first[occurrence], candidates.end[occurrence] - 1
+        low, high = first, last  # as far as two tokens each way, inside the paragraph
+        while low > first - 2 and not flags[low] & STARTS_PARAGRAPH:
+            low -= 1
+        while high < last + 2 and high + 1 < len(flags) and not flags[high + 1] & STARTS_PARAGRAPH:
+            high += 1
+        words[candidate, 0] = vector_row[first - 1] if low < first else 0
+        words[candidate, 1] = vector_row[first]
+        for inside in range(min(last - first - 1, INSIDE)):
+            words[candidate, 2 + inside] = vector_row[first + 1 + inside]
+        words[candidate, INSIDE + 2] = vector_row[last]
+        words[candidate, INSIDE + 3] = vector_row[last + 1] if high > last else 0
+        second, next_to_last = (first + 1, last - 1) if last > first else (-1, -1)
+        tokens = (first - 2, first - 1, first + 0, second, next_to_last, last, last + 1, last + 2)
+        for place in range(len(tokens)):
+            is_near = low <= tokens[place] <= high
+            roles[candidate, place] = place * ROLES + (
+                role[tokens[place]] if is_near else ROLES - 1
+            )
+    return words, roles

@@ -1,0 +1,1 @@
+"""Stage 4: describe each candidate as a row of named numbers. A classifier picks its own set."""

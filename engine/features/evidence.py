@@ -1,0 +1,181 @@
+"""What the features are made from: facts about each token, and about each word family."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, kernel, number_keys
+from keybeam.engine.candidates.runs import CONTENT, ENDS, STARTS, places
+from keybeam.engine.columns import IN_TITLE, STARTS_PARAGRAPH, STARTS_SENTENCE, Documents, Tokens
+from keybeam.engine.knowledge import Knowledge
+from keybeam.engine.languages import Role
+from keybeam.engine.lexicon import VECTOR_STEP
+
+COMMONEST_ZIPF = 7.0
+UNLISTED_ZIPF = 1.5
+LONGEST_LEAD = 60  # tokens
+_UNIT = 4096
+
+_LOGS = np.log(np.arange(4096).clip(1)).astype(np.float32)
+
+
+class Evidence(NamedTuple):
+    # Per document
+    bounds: Ints
+    lead_end: Ints  # the token after the title and the first sentence
+    # Per token
+    flags: Bytes
+    shape: Bytes
+    role: Bytes
+    before: Bytes  # the role of the token before
+    after: Bytes
+    opens_run: Bools  # no candidate reaches further left
+    closes_run: Bools
+    characters: Ints
+    is_unlisted: Bools
+    zipf: Floats  # centred and scaled
+    family: Ints
+    # Per family: the tokens of one document that share a stem
+    uses: Ints
+    first_use: Ints
+    salience: Floats  # frequent here and rare in general, relative to the document's most salient
+    topic: Floats  # likeness in meaning to the rest of the document
+    lead: Floats  # and to its lead
+
+
+def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
+    tokens, words, lexicon = documents.tokens, documents.words, knowledge.lexicon
+    role = knowledge.language.role_of_tag.take(documents.tags)
+    place = places(documents, knowledge)
+    is_unlisted = (words.entry == 0) | (words.prefix > 0)
+    zipf = np.where(is_unlisted, np.float32(UNLISTED_ZIPF), lexicon.zipf.take(words.entry))
+    family, family_bounds = number_keys(documents.lemmas.stem, tokens.bounds)
+    uses, first_use, salience = _families(family, family_bounds, place, tokens.word, zipf)
+    lead_end = _lead_ends(tokens)
+    vector_row = lexicon.vector_row.take(words.entry).take(tokens.word.take(first_use))
+    topic, lead = _likeness(
+        family_bounds, first_use, salience, lead_end, vector_row, lexicon.vectors
+    )
+    return Evidence(
+        tokens.bounds,
+        lead_end,
+        tokens.flags,
+        words.shape.take(tokens.word),
+        role,
+        *_neighbours(tokens.flags, role, place),
+        tokens.end - tokens.start,
+        is_unlisted.take(tokens.word),
+        ((zipf - 4) / np.float32(1.5)).take(tokens.word),
+        family,
+        uses,
+        first_use,
+        salience,
+        topic,
+        lead,
+    )
+
+
+@kernel
+def log(count: int) -> np.float32:
+    return np.float32(_LOGS[count] if count < len(_LOGS) else np.log(np.float64(count)))
+
+
+@kernel
+def _neighbours(flags: Bytes, role: Bytes, place: Bytes) -> tuple[Bytes, Bytes, Bools, Bools]:
+    before, after = np.empty_like(role), np.empty_like(role)
+    opens_run, closes_run = np.empty(len(role), np.bool_), np.empty(len(role), np.bool_)
+    for token in range(len(role)):
+        is_first = flags[token] & STARTS_PARAGRAPH > 0
+        is_last = token + 1 == len(role) or flags[token + 1] & STARTS_PARAGRAPH > 0
+        before[token] = Role.EDGE.value if is_first else role[token - 1]
+        after[token] = Role.EDGE.value if is_last else role[token + 1]
+        opens_run[token] = is_first or not place[token - 1] & STARTS
+        closes_run[token] = is_last or not place[token + 1] & ENDS or after[token] >= Role.GERUND
+    return before, after, opens_run, closes_run
+
+
+@kernel
+def _lead_ends(tokens: Tokens) -> Ints:
+    ends = np.empty(len(tokens.bounds) - 1, np.int32)
+    for document in range(len(ends)):
+        start = token = tokens.bounds[document]
+        stop = min(tokens.bounds[document + 1], start + LONGEST_LEAD)
+        while token < stop and tokens.flags[token] & IN_TITLE:
+            token += 1
+        token = min(token + 3, stop)
+        while token < stop and not tokens.flags[token] & STARTS_SENTENCE:
+            token += 1
+        ends[document] = token
+    return ends
+
+
+@kernel
+def _families(
+    family: Ints, bounds: Ints, place: Bytes, word: Ints, zipf: Floats
+) -> tuple[Ints, Ints, Floats]:
+    uses = np.zeros(bounds[-1], np.int32)
+    first_use = np.empty(bounds[-1], np.int32)
+    for token in range(len(family) - 1, -1, -1):
+        uses[family[token]] += 1
+        first_use[family[token]] = token
+    salience = np.zeros(bounds[-1], np.float32)
+    for document in range(len(bounds) - 1):
+        most = np.float32(1e-6)
+        for one in range(bounds[document], bounds[document + 1]):
+            if place[first_use[one]] & CONTENT:
+                rarity = max(COMMONEST_ZIPF - max(zipf[word[first_use[one]]], 3.0), 0.0)
+                salience[one] = uses[one] ** np.float32(0.5) * log(uses[one] + 1) * rarity
+                most = max(most, salience[one])
+        for one in range(bounds[document], bounds[document + 1]):
+            salience[one] *= 2 / most
+    return uses, first_use, salience
+
+
+@kernel
+def _likeness(
+    bounds: Ints,
+    first_use: Ints,
+    salience: Floats,
+    lead_end: Ints,
+    vector_row: Ints,
+    vectors: NDArray[np.int8],
+) -> tuple[Floats, Floats]:
+    """Cosines, times three, with the weighted sums of the document's and its lead's vectors."""
+    topic, lead = np.zeros(len(salience), np.float32), np.zeros(len(salience), np.float32)
+    size = vectors.shape[1]
+    for document in range(len(bounds) - 1):
+        # Whole numbers, so that the sums may be taken in any order, which is much faster.
+        whole, opening = np.zeros(size, np.int32), np.zeros(size, np.int32)
+        for one in range(bounds[document], bounds[document + 1]):
+            weight, row = np.int32(salience[one] * 16), np.uint64(vector_row[one])
+            if weight:
+                for axis in range(size):
+                    whole[axis] += weight * vectors[row, axis]
+                if first_use[one] < lead_end[document]:
+                    for axis in range(size):
+                        opening[axis] += weight * vectors[row, axis]
+        to_whole, to_opening = _direction(whole), _direction(opening)
+        for one in range(bounds[document], bounds[document + 1]):
+            if salience[one]:
+                row = np.uint64(vector_row[one])
+                along_whole = along_opening = np.int32(0)
+                for axis in range(size):
+                    value = np.int32(vectors[row, axis])
+                    along_whole = np.int32(along_whole + value * to_whole[axis])
+                    along_opening = np.int32(along_opening + value * to_opening[axis])
+                scale = 3 * VECTOR_STEP / (_UNIT * size**0.5)
+                topic[one], lead[one] = scale * along_whole, scale * along_opening
+    return topic, lead
+
+
+@kernel
+def _direction(vector: Ints) -> NDArray[np.int16]:
+    """The vector scaled to a length of _UNIT."""
+    squares = 1.0
+    for value in vector:
+        squares += float(value) ** 2
+    direction = np.empty(len(vector), np.int16)
+    for axis in range(len(vector)):
+        direction[axis] = vector[axis] * (_UNIT / squares**0.5)
+    return direction

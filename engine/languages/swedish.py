@@ -1,0 +1,144 @@
+"""Swedish: SUC tags, stop words, and how a keyword's base form reads."""
+
+from keybeam.engine.languages.language import Language, Phrase, Role
+
+# SUC's base tags, with the morphology that matters to keywords.
+_TAGS = {
+    Role.NOUN: "NN UO",
+    Role.PLURAL: "NN|PLU",
+    Role.DEFINITE: "NN|DEF",
+    Role.GENITIVE: "NN|GEN PM|GEN",
+    Role.NAME: "PM",
+    Role.ADJECTIVE: "JJ",
+    Role.PARTICIPLE: "PC",
+    Role.NUMBER: "RG RO",
+    Role.COMPARATIVE: "JJ|KOM JJ|SUV",
+    Role.VERB: "VB",
+    Role.INFINITIVE: "VB|INF",
+    Role.ADVERB: "AB HA PL",
+    Role.DETERMINER: "DT HD PS HS",
+    Role.PRONOUN: "PN HP",
+    Role.PREPOSITION: "PP SN IE",
+    Role.CONJUNCTION: "KN",
+    Role.COMMA: "MID",
+    Role.STOP: "MAD",
+    Role.BRACKET: "PAD",
+    Role.OTHER: "IN",
+}
+_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+
+_STOP_WORDS = """
+aldrig all alla allt alltid alltså andra annan annars annat att av bara bland blev bli blir blivit
+borde bort både båda bör ca de dem den denna dennes deras dess dessa dessutom det detta dig din dina
+ditt dock du dvs då där därför efter eftersom egen eget egna ej eller en enligt er era ert etc ett
+exempel fall fanns fast fick finnas finns fler flera flesta från få får fått för före ganska genom
+gång gånger gör göra ha hade haft han hans har hej hela heller henne hennes hon honom hos hur här i
+ibland idag igen igår imorgon in inga ingen ingenting inget innan inom inte ja jag ju just kan kanske
+kommer kring kunde kunna kunnat man massa med medan mellan men mer mest mig min mina mitt mot mycket
+många måste nej ni nog nu när någon någonting något några och också ofta olika om oss osv på redan
+respektive sak saker samma samt samtliga sedan sig sin sina sitt själv själva ska skall skulle som så
+sådan sådana sådant sätt tack till trots under upp ur ut utan vad var vara varandra varför varit varje
+vars vem vi via vid vilka vilken vilket vill viss vissa visst vår våra vårt ytterligare än ändå är
+även åt över övriga
+"""
+
+
+def _with_genitives(*rules: tuple[str, str]) -> list[tuple[str, str]]:
+    return [(ending + s, replacement) for ending, replacement in rules for s in ("s", "")]
+
+
+_ENDINGS = [
+    *[(f":{ending}", "") for ending in ("s", "n", "en", "et", "t", "ar", "er", "ns", "na")],
+    *_with_genitives(
+        *[
+            (suffix + ending, suffix)
+            for suffix in ("ing", "het", "ion", "ism", "ist", "itet", "ator", "ör", "ans", "ens")
+            for ending in ("arna", "erna", "ar", "er", "en")
+        ],
+        ("orna", "a"),
+        ("arna", ""),
+        ("erna", ""),
+        ("aren", "are"),
+        ("andet", "ande"),
+        ("elsen", "else"),
+        ("elser", "else"),
+        ("iska", "isk"),
+        ("iskt", "isk"),
+        ("iga", "ig"),
+        ("igt", "ig"),
+    ),
+    *[(ending, ending) for ending in ("ss", "us", "is", "os", "as", "ans", "ens")],
+    ("s", ""),
+]
+
+_VOWELS = "aeiouyåäö"
+# Plural endings of participles, and their singular.
+_PARTICIPLES = (("nde", "nde"), ("ade", "ad"), ("na", "en"), ("da", "d"), ("ta", "t"))
+
+
+def _tag_of(xpos: str) -> str:
+    base, *morphology = xpos.split("|")
+    for feature in ("GEN", "DEF", "PLU", "KOM", "SUV", "INF"):
+        if feature in morphology and f"{base}|{feature}" in _ROLES:
+            return f"{base}|{feature}"
+    return base if base in _ROLES else "UO"
+
+
+def _base_form(phrase: Phrase) -> str:
+    """Singular and indefinite, with adjectives that agree: "offentliga rummen", "offentligt rum"."""
+    *modifiers, head = phrase.words
+    role, lemma = phrase.roles[-1], phrase.lemmas[-1]
+    is_name = not phrase.seen_in_lower_case and (role == Role.NAME or phrase.seen_capitalised)
+    if is_name and ":" not in head:  # "Röda korset" keeps its form, but no name keeps a genitive
+        is_genitive = head.endswith("s") and role == Role.GENITIVE and lemma != head
+        return " ".join([*modifiers, head[:-1] if is_genitive else head])
+    if role in (Role.PLURAL, Role.DEFINITE) and lemma == head and head.endswith(("er", "ar", "or")):
+        return " ".join(phrase.words)  # used in the plural only, like "sociala medier"
+    for index in reversed(range(len(modifiers))):
+        word, word_role = modifiers[index], phrase.roles[index]
+        if word_role == Role.ADJECTIVE and word.endswith(("a", "e", "å")):
+            singular = _singular(word) if word.endswith("ade") else phrase.lemmas[index]
+        elif word_role == Role.PARTICIPLE:
+            singular = _singular(word)
+        elif word_role == Role.COMPARATIVE:
+            continue
+        else:
+            break
+        if singular != word:
+            modifiers[index] = _neuter(singular) if phrase.is_neuter else singular
+    return " ".join([*modifiers, lemma])
+
+
+def _singular(participle: str) -> str:
+    for plural, singular in _PARTICIPLES:
+        if participle.endswith(plural):
+            return participle.removesuffix(plural) + singular
+    return participle
+
+
+def _neuter(adjective: str) -> str:
+    syllables = sum(letter in _VOWELS for letter in adjective)
+    after_vowel = adjective[-2:-1] in _VOWELS
+    if adjective.endswith(("a", "e")):  # "bra", "gyllene": never inflected
+        return adjective
+    if syllables > 1 and adjective.endswith(("ad", "en")):  # ökat, öppet
+        return adjective[:-1] + "t"
+    if adjective.endswith(("dd", "nn")):  # klätt, sant
+        return adjective[:-2] + ("tt" if adjective[-1] == "d" else "nt")
+    if adjective.endswith("d"):  # rött, hårt
+        return adjective[:-1] + ("tt" if after_vowel else "t")
+    if adjective.endswith("t"):  # vitt, but privat and svart
+        return adjective + ("t" if after_vowel and syllables == 1 else "")
+    return adjective + ("tt" if adjective[-1] in _VOWELS else "t")  # nytt, stort
+
+
+SWEDISH = Language(
+    code="sv",
+    stemmer="swedish",
+    roles=_ROLES,
+    tag_of=_tag_of,
+    stop_words=frozenset(_STOP_WORDS.split()),
+    endings=_ENDINGS,
+    base_form=_base_form,
+    shows_base_form=True,
+)

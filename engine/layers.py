@@ -1,0 +1,98 @@
+"""Arithmetic for the small networks.
+
+Weights and activations lie on coarse grids, on which every product and sum is exact in float32.
+So however BLAS orders its additions, a document scores the same in any batch and on any machine.
+"""
+
+import threading
+from functools import cache
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from keybeam.engine.arrays import Arrays, Floats, Ints, kernel
+
+WEIGHT_STEP = 1 / 1024
+ACTIVATION_STEPS = np.float32(64)
+ROWS_AT_ONCE = 1024  # keeps a layer's output in the processor's cache
+
+
+class one_thread:
+    """Holds BLAS to one thread while any caller is inside.
+
+    These matrices are too small to gain from more, and the cores belong to other workers.
+    """
+
+    _lock = threading.Lock()
+    _callers = 0
+    _limit: Any = None
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not one_thread._callers:
+                one_thread._limit = _blas().limit(limits=1)
+            one_thread._callers += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            one_thread._callers -= 1
+            if not one_thread._callers:
+                one_thread._limit.restore_original_limits()
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def load_weights(arrays: Arrays) -> dict[str, Floats]:
+    return {name: array * np.float32(WEIGHT_STEP) for name, array in arrays.items()}
+
+
+def store_weights(weights: dict[str, Floats]) -> Arrays:
+    return {
+        name: np.rint(array / WEIGHT_STEP).clip(-32767, 32767).astype(np.int16)
+        for name, array in weights.items()
+    }
+
+
+@kernel
+def snap(value: float) -> np.float32:
+    return np.float32(np.rint(np.float32(value) * ACTIVATION_STEPS) / ACTIVATION_STEPS)
+
+
+@kernel
+def activate(values: Floats, bias: Floats, floor: float = 0.0) -> Floats:
+    """Add the bias, raise to the floor and snap to the grid, in place."""
+    for row in range(len(values)):
+        for unit in range(len(bias)):
+            values[row, unit] = snap(max(values[row, unit] + bias[unit], np.float32(floor)))
+    return values
+
+
+@kernel
+def add_rows(values: Floats, table: Floats, rows: Ints) -> Floats:
+    """Add to each row of `values` the table's rows that `rows` lists for it, in place."""
+    for row in range(len(rows)):
+        for slot in range(rows.shape[1]):
+            source = np.uint64(rows[row, slot])  # unsigned: spares the check for a negative index
+            for unit in range(values.shape[1]):
+                values[row, unit] += table[source, unit]
+    return values
+
+
+@kernel
+def compact(ids: Ints, limit: int) -> tuple[Ints, Ints]:
+    """The distinct values among `ids`, all below `limit`, and each id's index among them."""
+    index_of = np.zeros(limit, np.int32)
+    distinct = np.empty(min(limit, len(ids)), np.int32)
+    indices = np.empty(len(ids), np.int32)
+    count = 0
+    for position in range(len(ids)):
+        if not index_of[ids[position]]:
+            distinct[count] = ids[position]
+            count += 1
+            index_of[ids[position]] = count
+        indices[position] = index_of[ids[position]] - 1
+    return distinct[:count], indices

@@ -1,0 +1,44 @@
+"""Stage 2: give each token the key that it is matched by: its lemma, or failing that its stem."""
+
+import numpy as np
+
+from keybeam.engine.arrays import hash_words
+from keybeam.engine.columns import HAS_LETTER, NOISE, Documents, Lemmas, Words
+from keybeam.engine.knowledge import Knowledge
+from keybeam.engine.lemmatize.stems import stems
+from keybeam.engine.lexicon import Lexicon
+
+
+def lemmatize(documents: Documents, knowledge: Knowledge) -> Lemmas:
+    word = documents.tokens.word
+    key, stem, is_base = (
+        column.take(word) for column in _per_word(documents.words, knowledge.lexicon)
+    )
+    if documents.tagger_lemmas is not None:
+        key = hash_words(documents.tagger_lemmas)
+        is_base = key == hash_words(documents.words.text)[word]
+    return Lemmas(key, stem, is_base)
+
+
+def _per_word(words: Words, lexicon: Lexicon) -> Lemmas:
+    entry = words.entry
+    key, stem = lexicon.lemma_key.take(entry), lexicon.stem_key.take(entry)
+    is_base = lexicon.lemma.take(entry) == entry
+
+    is_word = words.shape & (HAS_LETTER | NOISE) == HAS_LETTER
+    is_unlisted = (entry == 0) | (words.prefix > 0)
+    literal = np.flatnonzero(~is_word)  # numbers, symbols and addresses match only themselves
+    key[literal] = stem[literal] = hash_words([words.text[index] for index in literal.tolist()])
+
+    unlisted = np.flatnonzero(is_word & is_unlisted)
+    written = [words.text[index] for index in unlisted.tolist()]
+    heads = entry[unlisted].tolist()
+    lemmas = list(map(lexicon.lemma_of, written, heads, words.prefix[unlisted].tolist()))
+    stemmed = stems(lemmas, lexicon.language)
+    matched = [
+        lemma if head or lemma in lexicon.entry_of else fallback
+        for lemma, head, fallback in zip(lemmas, heads, stemmed, strict=True)
+    ]
+    key[unlisted], stem[unlisted] = hash_words(matched), hash_words(stemmed)
+    is_base[unlisted] = list(map(str.__eq__, lemmas, written))
+    return Lemmas(key, stem, is_base)

@@ -1,0 +1,1 @@
+"""Stage 6: choose the keywords, without redundant ones, and write them into the records."""

@@ -1,0 +1,107 @@
+"""Training small networks in NumPy: layers with dropout, and the Adam optimiser."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keybeam.engine.arrays import Floats, Ints, kernel
+
+Weights = dict[str, Floats]
+
+
+def random_layers(
+    names: Sequence[str], sizes: Sequence[int], random: np.random.Generator
+) -> Weights:
+    weights = {}
+    for name, (inputs, outputs) in zip(names, pairwise(sizes), strict=True):
+        weights[name] = random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+        weights[f"{name}_bias"] = np.zeros(outputs, np.float32)
+    return weights
+
+
+class Dropout:
+    """Masks are windows on one long random pattern: drawing each anew costs more than the layer."""
+
+    def __init__(self, rate: float, random: np.random.Generator) -> None:
+        self.random = random
+        self.pattern = (random.random(2**20) >= rate) / np.float32(1 - rate)
+
+    def mask(self, shape: tuple[int, ...]) -> Floats:
+        size = int(np.prod(shape))
+        if 2 * size > len(self.pattern):
+            self.pattern = np.resize(self.pattern, 2 * size)
+        start = self.random.integers(len(self.pattern) - size)
+        mask: Floats = self.pattern[start : start + size].reshape(shape)
+        return mask
+
+
+class Layers:
+    """One pass through rectified layers, and back. It starts from the first layer's sums."""
+
+    def __init__(
+        self, weights: Weights, names: Sequence[str], dropout: Dropout | None = None
+    ) -> None:
+        self.weights, self.names, self.dropout = weights, names, dropout
+        self.seen: list[tuple[Floats, Floats]] = []
+
+    def forward(self, sums: Floats) -> Floats:
+        self.seen = []
+        for name in self.names:
+            gate = (sums > 0) * (self.dropout.mask(sums.shape) if self.dropout else np.float32(1))
+            active = sums * gate
+            self.seen.append((active, gate))
+            sums = active @ self.weights[name] + self.weights[f"{name}_bias"]
+        return sums
+
+    def backward(self, error: Floats, gradients: Weights) -> Floats:
+        """Fill in the layers' gradients, and return that of the first layer's sums."""
+        for name, (active, gate) in zip(self.names[::-1], self.seen[::-1], strict=True):
+            gradients[name], gradients[f"{name}_bias"] = active.T @ error, error.sum(axis=0)
+            error = error @ self.weights[name].T * gate
+        return error
+
+
+@kernel
+def table_gradient(table: Floats, rows: Ints, error: Floats) -> Floats:
+    """The gradient of `layers.add_rows` for its table."""
+    gradient = np.zeros_like(table)
+    for row in range(len(rows)):
+        for slot in range(rows.shape[1]):
+            for unit in range(error.shape[1]):
+                gradient[rows[row, slot], unit] += error[row, unit]
+    return gradient
+
+
+class Adam:
+    """With decoupled weight decay, and a rate that falls to zero over the planned steps."""
+
+    def __init__(self, weights: Weights, rate: float, steps: int, decay: dict[str, float]) -> None:
+        self.weights, self.rate, self.steps, self.decay = weights, rate, steps, decay
+        self.moments = {name: np.zeros((2, w.size), np.float32) for name, w in weights.items()}
+        self.step = 0
+
+    def update(self, gradients: Weights) -> None:
+        rate = self.rate * (1 - self.step / self.steps)
+        self.step += 1
+        unbias = (1 - 0.99**self.step) ** 0.5 / (1 - 0.9**self.step)
+        for name, gradient in gradients.items():
+            shrink = np.float32(1 - rate * self.decay.get(name, 0.0))
+            flat = self.weights[name].reshape(-1)
+            _adam(flat, gradient.reshape(-1), self.moments[name], np.float32(rate * unbias), shrink)
+
+
+@kernel
+def _adam(weights: Floats, gradient: Floats, moments: Floats, rate: float, shrink: float) -> None:
+    tiny = np.float32(1e-16)  # also keeps idle moments out of the slow subnormal range
+    for at in range(len(weights)):
+        mean = np.float32(0.9) * moments[0, at] + np.float32(0.1) * gradient[at] + tiny
+        square = np.float32(0.99) * moments[1, at] + np.float32(0.01) * gradient[at] ** 2 + tiny
+        moments[0, at], moments[1, at] = mean, square
+        weights[at] = weights[at] * shrink - rate * mean / np.sqrt(square)
+
+
+def minibatches(count: int, size: int, random: np.random.Generator) -> Iterator[NDArray[np.int64]]:
+    order = random.permutation(count)
+    return (order[start : start + size] for start in range(0, count, size))

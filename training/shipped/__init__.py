@@ -1,0 +1,1 @@
+"""Building the models that ship with keybeam: python -m keybeam.training.shipped."""
