@@ -10,6 +10,7 @@ from keybeam.pipeline.messages import one_line
 PATIENCE_SECONDS = 300.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
 _QUIET_SECONDS = 30.0
+_quiet_until: dict[str, float] = {}  # by server: many requests may be waiting for the same one
 
 
 class Backoff:
@@ -20,16 +21,16 @@ class Backoff:
         self._patience = patience
         self._pause = _FIRST_PAUSE
         self._started = time.monotonic()
-        self._tell_after = 1.0  # a shorter hiccup is not worth a line
 
     def wait(self, cause: str) -> None:
         """Pause, for longer each time. Raises KeybeamError once patience has run out."""
-        waited = time.monotonic() - self._started
+        now = time.monotonic()
+        waited = now - self._started
         if waited >= self._patience:
             raise KeybeamError(f"gave up on {self._server} after {waited:.0f} s: {cause}")
-        if waited >= self._tell_after:
+        if waited >= 1 and now >= _quiet_until.get(self._server, now):
+            _quiet_until[self._server] = now + _QUIET_SECONDS
             print(one_line(f"keybeam: waiting for {self._server}: {cause}"), file=sys.stderr)
-            self._tell_after = waited + _QUIET_SECONDS
         # At random, so that workers do not all come back at once.
         time.sleep(random.uniform(self._pause / 2, self._pause))
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)

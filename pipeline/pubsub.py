@@ -38,12 +38,12 @@ def subscriber() -> Any:
     return _connect(pubsub_v1.SubscriberClient)
 
 
-def check_exists(get: Callable[..., object], kind: str, path: str) -> None:
-    """Raise KeybeamError unless the topic or subscription is there."""
+def look_up(get: Callable[..., object], kind: str, path: str) -> Any:
+    """Raise KeybeamError unless the topic or subscription is there. Returns it, if permitted."""
     try:
-        get(**{kind: path}, retry=None, timeout=_CHECK_SECONDS)
+        return get(**{kind: path}, retry=None, timeout=_CHECK_SECONDS)
     except exceptions.PermissionDenied:
-        pass  # The publisher and subscriber roles may use it without being allowed to look at it.
+        return None  # the publisher and subscriber roles may use it, but not look at it
     except exceptions.NotFound:
         raise KeybeamError(f"the {kind} {path} does not exist; create it first") from None
     except FAILURES as error:

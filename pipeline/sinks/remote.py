@@ -7,13 +7,8 @@ from keybeam.engine.errors import KeybeamError, import_extra
 from keybeam.pipeline.backoff import PATIENCE_SECONDS
 from keybeam.pipeline.sinks.sink import Sink
 
-
-def is_index(address: str) -> bool:
-    return address.lower().startswith(("http://", "https://"))
-
-
-def is_topic(address: str) -> bool:
-    return re.fullmatch(r"projects/[^/]+/topics/[^/]+", address) is not None
+_TOPIC = re.compile(r"projects/[^/]+/topics/[^/]+")
+_SUBSCRIPTION = re.compile(r"projects/[^/]+/subscriptions/[^/]+")
 
 
 def remote_sink(
@@ -24,17 +19,35 @@ def remote_sink(
     `patience` is how many seconds it waits for a server that is busy or away.
     """
     if is_index(address):
-        import_extra("opensearchpy", "opensearch")
-        from keybeam.pipeline.sinks.index import IndexSink
-
-        return IndexSink(address, config.fields, update=update, patience=patience)
+        return index_sink(address, config, update=update, patience=patience)
     if update:
         raise KeybeamError("--update needs an index as the output, as in http://HOST:9200/INDEX")
-    if is_topic(address):
-        import_extra("google.pubsub_v1", "gcp")
-        from keybeam.pipeline.sinks.topic import TopicSink
-
-        return TopicSink(address, patience=patience)
-    if re.fullmatch(r"projects/[^/]+/subscriptions/[^/]+", address):
-        raise KeybeamError(f"cannot write to the subscription {address}; name its topic instead")
+    if is_topic(address) or _SUBSCRIPTION.fullmatch(address):
+        return topic_sink(address, patience=patience)
     return None
+
+
+def is_index(address: str) -> bool:
+    return address.lower().startswith(("http://", "https://"))
+
+
+def is_topic(address: str) -> bool:
+    return _TOPIC.fullmatch(address) is not None
+
+
+def index_sink(
+    url: str, config: Config, *, update: bool = False, patience: float = PATIENCE_SECONDS
+) -> Sink:
+    import_extra("opensearchpy", "opensearch")
+    from keybeam.pipeline.sinks.index import IndexSink
+
+    return IndexSink(url, config.fields, update=update, patience=patience)
+
+
+def topic_sink(topic: str, *, patience: float = PATIENCE_SECONDS) -> Sink:
+    if not is_topic(topic):
+        raise KeybeamError(f"cannot publish to {topic}; name a topic, as in projects/P/topics/T")
+    import_extra("google.pubsub_v1", "gcp")
+    from keybeam.pipeline.sinks.topic import TopicSink
+
+    return TopicSink(topic, patience=patience)

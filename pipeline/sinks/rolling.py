@@ -7,12 +7,15 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 from uuid import uuid4
 
 from keybeam.engine.batch import Batch, Reject
 from keybeam.engine.errors import BadRecord, KeybeamError
 from keybeam.pipeline.codec import encode_record
+from keybeam.pipeline.messages import redact
+from keybeam.pipeline.storage import is_url
 
 PARTS = "part-*T*Z-*.jsonl"
 
@@ -27,16 +30,24 @@ class RollingSink:
     _file: BinaryIO | None = field(default=None, init=False)
     _opened: float = field(default=0.0, init=False)
 
+    def __post_init__(self) -> None:
+        if is_url(self.folder):
+            raise KeybeamError(
+                f"a stream cannot append to files at {redact(self.folder)}; "
+                "give a local folder, a topic or an index"
+            )
+
     def check(self) -> None:
-        """Create the folder, and cut off any record that a crash left half written."""
+        """Also cuts off any record that a crash left half written."""
+        folder = Path(self.folder).absolute()
         try:
-            Path(self.folder).mkdir(parents=True, exist_ok=True)
-            for path in Path(self.folder).glob(PARTS):
+            # The folder itself comes with its first record.
+            nearest = next(path for path in (folder, *folder.parents) if path.exists())
+            TemporaryFile(dir=nearest).close()
+            for path in folder.glob(PARTS):
                 _mend(path)
         except OSError as error:
             raise self._unwritable(error.strerror) from None
-        if not os.access(self.folder, os.W_OK):
-            raise self._unwritable("Permission denied")
 
     def write(self, batch: Batch) -> list[Reject]:
         refused = []

@@ -30,7 +30,7 @@ class TopicSink:
 
     def check(self) -> None:
         with pubsub.publisher() as client:
-            pubsub.check_exists(client.get_topic, "topic", self.topic)
+            pubsub.look_up(client.get_topic, "topic", self.topic)
 
     def write(self, batch: Batch) -> list[Reject]:
         messages, refused = [], []

@@ -1,0 +1,87 @@
+"""The Beam steps that read a subscription."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import apache_beam as beam
+from apache_beam.io.gcp.pubsub import ReadFromPubSub
+
+from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS, Origin
+from keybeam.engine.config import Fields
+from keybeam.pipeline.local import Local
+from keybeam.pipeline.sources.leases import Leases, Received
+from keybeam.pipeline.sources.message import to_batch
+
+
+class Receipt(Origin):
+    """The origin of a leased message. It stays beside the record, or the reject, to the end."""
+
+    ack_id: str
+    published: float
+
+
+class ReadLeased(beam.PTransform):
+    """`Batch`es with `Receipt`s, until the leases are stopped. It runs in their process.
+
+    Beam's own local reader acknowledges a message before it is processed, so it can lose it.
+    """
+
+    def __init__(self, leases: Leases, fields: Fields) -> None:
+        super().__init__()
+        self._leases = Local(leases)
+        self._fields = fields
+
+    def expand(self, begin: Any) -> Any:
+        pull = beam.FlatMap(_pull, self._leases, self._fields).with_output_types(Any)
+        return begin | beam.Impulse() | "Pull" >> pull
+
+
+def _pull(_: bytes, local: Local[Leases], fields: Fields) -> Iterator[Any]:
+    leases = local.get()
+    for group in leases.groups():
+        yield to_batch(((each.message, _receipt(each, leases)) for each in group), fields)
+
+
+def _receipt(received: Received, leases: Leases) -> Receipt:
+    receipt = Receipt(leases.subscription, received.message.message_id)
+    receipt.ack_id = received.ack_id
+    receipt.published = received.message.publish_time.ToMilliseconds() / 1000
+    return receipt
+
+
+class AcknowledgeFn(beam.DoFn):
+    """Acknowledges a batch. Gives (records, rejects, the time of its oldest message)."""
+
+    def __init__(self, leases: Leases) -> None:
+        self._leases = Local(leases)
+
+    def process(self, batch: Any) -> Iterator[Any]:
+        receipts = [*batch.origins, *(reject.origin for reject in batch.rejected)]
+        self._leases.get().acknowledge([receipt.ack_id for receipt in receipts])
+        yield len(batch.records), len(batch.rejected), min(each.published for each in receipts)
+
+
+class ReadOnDataflow(beam.PTransform):
+    """`Batch`es from Beam's reader, for a service that keeps a message until its work is done."""
+
+    def __init__(self, subscription: str, fields: Fields) -> None:
+        super().__init__()
+        self._subscription = subscription
+        self._fields = fields
+
+    def expand(self, begin: Any) -> Any:
+        return (
+            begin
+            | ReadFromPubSub(subscription=self._subscription, with_attributes=True)
+            # Within a bundle, so no message waits for another.
+            | beam.BatchElements(BATCH_CHARACTERS, BATCH_CHARACTERS, element_size_fn=_weight)
+            | "Decode" >> beam.Map(_decode, self._subscription, self._fields)
+        )
+
+
+def _weight(message: Any) -> int:
+    return max(len(message.data or b""), BATCH_CHARACTERS // BATCH_RECORDS)
+
+
+def _decode(messages: Any, subscription: str, fields: Fields) -> Any:
+    return to_batch(((each, Origin(subscription, each.message_id)) for each in messages), fields)
