@@ -147,7 +147,11 @@ class Extractor:
     def _stages_for(self, code: str) -> Stages:
         knowledge = Knowledge(LANGUAGES[code], self.model.parts.get(code, {}))
         stages = Stages.of(self.config, knowledge)
-        if self.model.parts and not knowledge.learned and _untrained(stages):
+        trained = (
+            not _untrained(replace(stages, knowledge=Knowledge(knowledge.language, parts)))
+            for parts in self.model.parts.values()
+        )
+        if _untrained(stages) and any(trained):
             # The model was trained for another language; this one keeps the shipped methods.
             default = Stages.of(Config(), knowledge)
             return replace(stages, selector=default.selector, classifier=default.classifier)

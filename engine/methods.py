@@ -37,6 +37,10 @@ class Selector(Method, frozen=True):
 
 
 class Classifier(Method, frozen=True):
+    def selector_for(self, configured: Selector) -> Selector:
+        """The selector whose candidates it scores."""
+        return configured
+
     def featurize(self, documents: Documents, knowledge: Knowledge) -> Features:
         raise NotImplementedError
 

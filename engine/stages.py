@@ -30,12 +30,13 @@ class Stages:
 
     @classmethod
     def of(cls, config: Config, knowledge: Knowledge) -> Self:
+        classifier = choose(Classifier, CLASSIFIERS, config.classifier)
         return cls(
             config,
             knowledge,
             choose(Tagger, TAGGERS, config.tagger),
-            choose(Selector, SELECTORS, config.selector),
-            choose(Classifier, CLASSIFIERS, config.classifier),
+            classifier.selector_for(choose(Selector, SELECTORS, config.selector)),
+            classifier,
         )
 
     def needs(self) -> set[str]:

@@ -1,6 +1,6 @@
 """English: Penn Treebank tags, stop words, and how a keyword's base form reads."""
 
-from keybeam.engine.languages.language import Language, Phrase, Role
+from keybeam.engine.languages.language import Grammar, Language, Phrase, Role
 
 _TAGS = {
     Role.NOUN: "NN FW",
@@ -63,6 +63,33 @@ def _base_form(phrase: Phrase) -> str:
     return " ".join([*modifiers, head]).replace(" '", "'")
 
 
+# The thesis's appendix A.
+_PATTERNS = """
+jj nn, nn nn, jj nns, nn, nn nns, jj nn nn, nnp, nns, nnp nn, jj nn nns, nn nn nn, jj jj nn,
+nnp nns, jj jj nns, nn nn nns, jj, nnp nnp, jj nn nn nn, nnp nn nn, jj jj nn nn, vbg nn, vbg,
+vbg nns, nnp nnp nnp, jj vbg, nn jj nn, nn vbg, jj nnp nn, nnp jj nn, vbn nn, nnp nn nns, jj nnp,
+nns nn, jj jj, jj jj nn nns, jj nn nn nns, nn nn nn nn, vbn nns, nn vbz, jj vbg nns, vbn nn nn,
+nnp nnp nn, nn jj nns, jj vbg nn, nn jj, nn in nn, nn vbg nn, cd nnp, rb jj nn, jj nnp nns,
+jj jj jj nn, jj nn vbg, jj nns nn, vbg nn nn, rb jj nns, vb nn, nnp nn nn nn, vbn jj nns,
+nnp jj nns, nnp nnp nnp nnp, nn nnp, jj nn jj nn, nnp nnp nns, cd nn, nnp vbg, nn vbg nns, nn vb,
+vbn jj nn, nn jj nn nn, vbn nn nns, nns in nn, vbz, nns nns
+"""
+_NN = "nn/nns/nnp/nnps/fw"
+
+_GRAMMAR = Grammar(
+    patterns=tuple(_PATTERNS.split(",")),
+    chunks=(f"jj/{_NN} jj/vbn/vbg/{_NN}* {_NN}", f"vbn/vbg? {_NN}+"),
+    tag_features={
+        "jj (jj/nn) (jj/nn) nn": f"jj jj/{_NN} jj/{_NN} {_NN}",
+        "nn jj nn nn": f"{_NN} jj {_NN} {_NN}",
+        "(jj/nn) vb nn": f"jj/{_NN} vb/vbd/vbg/vbn/vbp/vbz {_NN}",
+        "(jj/nn) (jj/nn) nn": f"jj/{_NN} jj/{_NN} {_NN}",
+        "(jj/nn) nn": f"jj/{_NN} {_NN}",
+        "nnp": "nnp/nnps",
+    },
+    term_size={2: 3, 3: 2},
+)
+
 ENGLISH = Language(
     code="en",
     stemmer="english",
@@ -71,5 +98,6 @@ ENGLISH = Language(
     stop_words=frozenset(_STOP_WORDS.split()),
     endings=_ENDINGS,
     base_form=_base_form,
+    grammar=_GRAMMAR,
     linkers=("of",),
 )

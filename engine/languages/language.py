@@ -51,6 +51,15 @@ class Phrase(NamedTuple):
     seen_capitalised: bool  # in the middle of a sentence
 
 
+class Grammar(NamedTuple):
+    """The shapes of keywords, for the thesis's methods, as patterns for `Automaton`."""
+
+    patterns: tuple[str, ...]  # the usual tags of keywords
+    chunks: tuple[str, ...]  # noun phrases, less their opening determiners
+    tag_features: Mapping[str, str]  # name -> pattern; a candidate has the first that fits
+    term_size: Mapping[int, float]  # TextRank's weight for a phrase of so many words
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
@@ -60,6 +69,7 @@ class Language:
     stop_words: frozenset[str]
     endings: Sequence[tuple[str, str]]  # (ending, replacement) for words that no lexicon has
     base_form: Callable[[Phrase], str]
+    grammar: Grammar
     linkers: tuple[str, ...] = ()  # join two nouns into one term, as in "quality of service"
     shows_base_form: bool = False  # of a keyword's occurrences, prefer an uninflected one
 

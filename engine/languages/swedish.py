@@ -1,6 +1,6 @@
 """Swedish: SUC tags, stop words, and how a keyword's base form reads."""
 
-from keybeam.engine.languages.language import Language, Phrase, Role
+from keybeam.engine.languages.language import Grammar, Language, Phrase, Role
 
 # SUC's base tags, with the morphology that matters to keywords.
 _TAGS = {
@@ -132,6 +132,16 @@ def _neuter(adjective: str) -> str:
     return adjective + ("tt" if adjective[-1] in _VOWELS else "t")  # nytt, stort
 
 
+# The thesis's appendix A.
+_PATTERNS = "nn, pm, jj nn, jj, nn kn nn, vb, pc, pc nn, nn kn jj, pm pm, nn pp nn"
+
+_GRAMMAR = Grammar(
+    patterns=tuple(_PATTERNS.split(",")),
+    chunks=("jj/pc* nn", "pm/uo+"),
+    tag_features={"pm": "pm", "nn": "nn"},
+    term_size={2: 0.9},
+)
+
 SWEDISH = Language(
     code="sv",
     stemmer="swedish",
@@ -140,5 +150,6 @@ SWEDISH = Language(
     stop_words=frozenset(_STOP_WORDS.split()),
     endings=_ENDINGS,
     base_form=_base_form,
+    grammar=_GRAMMAR,
     shows_base_form=True,
 )
