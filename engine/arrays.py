@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Keys = NDArray[np.uint64]  # 64-bit hashes, the same in every process and on every machine
 CodePoints = NDArray[np.uint32]
