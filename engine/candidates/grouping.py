@@ -17,9 +17,13 @@ def group(documents: Documents, spans: Spans, keys: Keys | None = None) -> Candi
 
 def unite(*several: Spans) -> Spans:
     """Every span that is in any of them, once."""
-    packed = [spans.first.astype(np.int64) << 32 | spans.end for spans in several]
-    distinct = np.unique(np.concatenate(packed))
+    distinct = np.unique(np.concatenate([pack_spans(spans) for spans in several]))
     return Spans((distinct >> 32).astype(np.int32), (distinct & 0xFFFFFFFF).astype(np.int32))
+
+
+def pack_spans(spans: Spans) -> Keys:
+    """One number a span, which sorts as the spans do."""
+    return (spans.first.astype(np.int64) << 32 | spans.end).view(np.uint64)
 
 
 @kernel
