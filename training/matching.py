@@ -13,7 +13,11 @@ _WORD = re.compile(r"[^\W_]+")
 
 def normal_form(phrase: str, lang: str) -> str:
     """The phrase's runs of letters and digits, in lower case and stemmed."""
-    return " ".join([_stem(word, lang) for word in _WORD.findall(phrase.lower())])
+    return " ".join([_stem(word, lang) for word in words_of(phrase)])
+
+
+def words_of(phrase: str) -> list[str]:
+    return _WORD.findall(phrase.lower())
 
 
 def present(keywords: Iterable[str], passages: Sequence[Passage], lang: str) -> set[str]:

@@ -1,0 +1,47 @@
+"""What every trainer is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from keybeam.engine.arrays import Bools
+from keybeam.engine.columns import Documents
+from keybeam.engine.errors import KeybeamError
+from keybeam.engine.model import Part
+from keybeam.engine.stages import Stages
+from keybeam.training.parsed import Corpus
+
+Parts = dict[str, Part]
+
+FEWEST_DOCUMENTS = 5
+
+
+class TooLittleData(KeybeamError):
+    """One language's documents are too few to learn from."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    stages: Stages
+    corpus: Corpus
+    from_scratch: bool = False
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.stages.config.seed)
+
+    def labelled(self) -> Corpus:
+        if not self.corpus.examples:
+            raise TooLittleData("this config learns from keywords, and no document has any")
+        return self.corpus.labelled()
+
+    def featurized(self) -> tuple[Documents, Bools]:
+        """The examples with their features, and whether each candidate is a keyword."""
+        corpus, stages = self.labelled(), self.stages
+        documents = stages.featurize(stages.select_candidates(corpus.documents))
+        is_keyword = corpus.keyword_of_candidates(documents, stages.knowledge) >= 0
+        if is_keyword.all() or not is_keyword.any():
+            raise TooLittleData(
+                f"{'every' if is_keyword.any() else 'no'} candidate is a keyword, so there is "
+                "nothing to learn; add documents or choose another selector"
+            )
+        return documents, is_keyword
