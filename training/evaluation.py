@@ -9,11 +9,14 @@ import numpy as np
 
 from keybeam.engine.layers import one_thread
 from keybeam.engine.stages import Stages
-from keybeam.training.metrics import Match, Tally, find_hits
+from keybeam.training.matching import Match
+from keybeam.training.metrics import Tally, find_hits
 from keybeam.training.parsed import Corpus, Indices
 from keybeam.training.trainers import train
+from keybeam.training.trainers.lesson import FEWEST_DOCUMENTS, TooLittleData
 
 TOKENS_AT_ONCE = 100_000
+HOLD_OUT_ONE_IN = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,23 @@ def evaluate(stages: Stages, corpus: Corpus, protocol: Protocol) -> Tally:
             trained = train(seeded, corpus.without(held_out), from_scratch=protocol.from_scratch)
             total += score(trained, corpus, held_out, protocol)
     return total
+
+
+def before_and_after(stages: Stages, corpus: Corpus, from_scratch: bool) -> dict[str, Tally]:
+    """Scores on some examples, around training on the others. Empty if there are too few."""
+    if len(corpus.examples) < FEWEST_DOCUMENTS:
+        return {}
+    held_out = folds(corpus, HOLD_OUT_ONE_IN, stages.config.seed)[0]
+    try:
+        trained = train(stages, corpus.without(held_out), from_scratch=from_scratch)
+    except TooLittleData:
+        return {}
+    versions = {"before": stages, "after": trained}
+    return {
+        when: score(version, corpus, held_out, Protocol())
+        for when, version in versions.items()
+        if version.can_run()
+    }
 
 
 def folds(corpus: Corpus, count: int, seed: int) -> list[Indices]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from functools import cache, lru_cache
 from typing import Any
 
@@ -9,6 +10,13 @@ from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.records import Passage
 
 _WORD = re.compile(r"[^\W_]+")
+
+
+class Match(StrEnum):
+    EXACT = "exact"  # but for letter case and white space
+    STEMMED = "stemmed"
+    LEMMATIZED = "lemmatized"
+    SUBSUMING = "subsuming"  # the keyword's lemmas are all in the phrase, in order
 
 
 def normal_form(phrase: str, lang: str) -> str:

@@ -2,21 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import astuple, dataclass
-from enum import StrEnum
 from typing import Any, Self
 
 from keybeam.engine.stages import Stages
 from keybeam.training.corpus import Example
-from keybeam.training.matching import normal_form, words_of
+from keybeam.training.matching import Match, normal_form, words_of
 
 Form = tuple[Hashable, ...]
-
-
-class Match(StrEnum):
-    EXACT = "exact"  # but for letter case and white space
-    STEMMED = "stemmed"
-    LEMMATIZED = "lemmatized"
-    SUBSUMING = "subsuming"  # the keyword's lemmas are all in the phrase, in order
 
 
 @dataclass

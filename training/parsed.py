@@ -32,6 +32,7 @@ class Corpus:
 
     @classmethod
     def of(cls, collection: Collection, stages: Stages) -> Self:
+        stages.tagger.check(stages.knowledge.language.code)
         examples = collection.examples
         texts = [*[example.passages for example in examples], *collection.unlabelled]
         documents = stages.lemmatize(stages.parse(dict(enumerate(texts))))

@@ -29,7 +29,6 @@ class Swarm:
     particles: int = 30
     patience: int = 300  # rounds without a gain, after which the swarm is stuck
     is_confined: bool = True
-    speed_limit: float = 0.5  # as a share of the box's width
     known: Doubles | None = None  # where to start instead of at random; NaN for no preference
 
     def minimise(self, objective: Objective, random: np.random.Generator) -> Point:
@@ -49,7 +48,7 @@ class Swarm:
             position = np.where(np.isnan(self.known), position, self.known)
         velocity = width * (random.random(shape) - 0.5)
         own_best, own_value = position.copy(), objective(position)
-        inertia, idle, record, limit = FIRST_INERTIA, 0, own_value.min(), self.speed_limit * width
+        inertia, idle, record, limit = FIRST_INERTIA, 0, own_value.min(), width / 2
         while idle < self.patience:
             cognitive, social = random.random((2, *shape))
             velocity *= inertia

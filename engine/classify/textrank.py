@@ -15,7 +15,7 @@ SMALL = 0.01  # formula 3.4's "small number"
 
 
 class TextRank(Ranker, frozen=True):
-    window: Annotated[int, Meta(ge=2, le=20)] = 2
+    window: Annotated[int, Meta(ge=2, le=20)] = 10
     damping: Annotated[float, Meta(gt=0, lt=1)] = 0.01
     max_difference: Annotated[float, Meta(ge=0)] = 1.0  # between the scores of words that merge
 

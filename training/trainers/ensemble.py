@@ -1,6 +1,5 @@
 """Training an ensemble's members, and the threshold on their total score (thesis, 3.7)."""
 
-import math
 from dataclasses import replace
 
 import msgspec
@@ -10,7 +9,7 @@ from keybeam.engine.classify.ensemble import Ensemble, Union, total_score
 from keybeam.engine.model import Part
 from keybeam.training.parsed import Corpus
 from keybeam.training.trainers import learn
-from keybeam.training.trainers.lesson import Lesson, Parts
+from keybeam.training.trainers.lesson import FEWEST_DOCUMENTS, Lesson, Parts
 from keybeam.training.trainers.rows import best_threshold
 
 SAMPLE = 0.7  # the share of the documents that each of a member's copies is trained on
@@ -43,5 +42,7 @@ def train_ensemble(method: Ensemble, lesson: Lesson) -> Parts:
 def _sample(corpus: Corpus, random: np.random.Generator) -> Corpus:
     """The same share of the labelled documents as of the others."""
     kinds = np.split(np.arange(len(corpus.documents)), [len(corpus.examples)])
-    drawn = [random.permutation(kind)[: math.ceil(SAMPLE * len(kind))] for kind in kinds]
+    drawn = [
+        random.permutation(own)[: max(int(SAMPLE * len(own)), FEWEST_DOCUMENTS)] for own in kinds
+    ]
     return corpus.take(np.sort(np.concatenate(drawn)))

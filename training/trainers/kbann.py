@@ -10,7 +10,7 @@ from keybeam.training.trainers.bayes import probabilities
 from keybeam.training.trainers.lesson import Lesson, Parts
 from keybeam.training.trainers.rows import Rows, best_threshold, merged_rows
 
-SPEED_LIMIT = 0.5
+LEARNING_RATES = {"backpropagation": 0.005, "batch-backpropagation": 0.5}
 
 
 def train_kbann(method: Kbann, lesson: Lesson) -> Parts:
@@ -29,7 +29,7 @@ def known_weights(rows: Rows) -> Doubles:
 def _by_swarm(method: Kbann, rows: Rows, random: np.random.Generator) -> Doubles:
     states, known = unit_states(rows.vectors, feature_pairs(rows.space)), known_weights(rows)
     high = np.ones(len(known))
-    swarm = Swarm(-high, high, method.particles, method.patience, False, SPEED_LIMIT, known)
+    swarm = Swarm(-high, high, method.particles, method.patience, is_confined=False, known=known)
     return swarm.minimise(lambda nets: -rows.f_of(outputs(nets, states) > 0), random).position
 
 
@@ -46,7 +46,7 @@ def _by_backpropagation(method: Kbann, rows: Rows, random: np.random.Generator) 
             size, importance = 1, np.ones(len(shares))
         descend(
             weights, update, pairs, vectors[order], targets[order], importance, size,
-            method.learning_rate, method.momentum, method.decay,
+            method.learning_rate or LEARNING_RATES[method.training], method.momentum, method.decay,
         )  # fmt: skip
     # The output is now a probability, and few candidates reach a half. F decides where to cut.
     margins = outputs(weights[None], unit_states(rows.vectors, pairs))[0]

@@ -30,9 +30,13 @@ class Lesson:
         return np.random.default_rng(self.stages.config.seed)
 
     def labelled(self) -> Corpus:
-        if not self.corpus.examples:
-            raise TooLittleData("this config learns from keywords, and no document has any")
+        _require(len(self.corpus.examples), "documents with keywords that are in their text")
         return self.corpus.labelled()
+
+    def everything(self) -> Documents:
+        """The documents, with keywords or without."""
+        _require(len(self.corpus.documents), "documents")
+        return self.corpus.documents
 
     def featurized(self) -> tuple[Documents, Bools]:
         """The examples with their features, and whether each candidate is a keyword."""
@@ -45,3 +49,8 @@ class Lesson:
                 "nothing to learn; add documents or choose another selector"
             )
         return documents, is_keyword
+
+
+def _require(count: int, what: str) -> None:
+    if count < FEWEST_DOCUMENTS:
+        raise TooLittleData(f"this config needs at least {FEWEST_DOCUMENTS} {what}, not {count}")

@@ -10,12 +10,12 @@ from keybeam.training.trainers.lesson import Lesson, Parts
 
 def count_documents(method: Tfidf, lesson: Lesson) -> Parts:
     frequencies = DocumentFrequencies()
-    frequencies.add(lesson.stages.select_candidates(lesson.corpus.documents))
+    frequencies.add(lesson.stages.select_candidates(lesson.everything()))
     if not lesson.from_scratch and (earlier := lesson.stages.knowledge.frequencies):
         frequencies += earlier
     return {"frequencies": Part(frequencies.arrays())}
 
 
 def store_reference(method: ExpandRank, lesson: Lesson) -> Parts:
-    nodes, _ = find_nodes(lesson.corpus.documents, lesson.stages.knowledge)
+    nodes, _ = find_nodes(lesson.everything(), lesson.stages.knowledge)
     return {"reference": Part(nodes._asdict())}

@@ -1,0 +1,101 @@
+"""`keybeam train`: a model from labelled records."""
+
+import posixpath
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from keybeam.engine.config import load_config
+from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline import storage
+from keybeam.pipeline.commands.labelled import (
+    NOT_USED,
+    FromScratch,
+    Seed,
+    note,
+    print_scores,
+    read_collections,
+)
+from keybeam.pipeline.commands.options import Inputs, Shared, with_shared
+from keybeam.pipeline.display import progress_bar
+from keybeam.pipeline.messages import one_line
+
+if TYPE_CHECKING:
+    from keybeam.engine.stages import Stages
+    from keybeam.training.parsed import Corpus
+
+
+@with_shared(without=("top", "min_score", *NOT_USED))
+def train(
+    shared: Shared,
+    inputs: Inputs,
+    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
+    seed: Seed = None,
+    from_scratch: FromScratch = False,
+) -> None:
+    """Learn from records that have "keywords", and write a model for --model.
+
+    It first trains on four fifths of the documents, to show a score on the rest.
+
+    Example: keybeam train --input labelled.jsonl --output my.model
+    """
+    from keybeam.training import trainers
+    from keybeam.training.building import build_model, starting_stages
+    from keybeam.training.parsed import Corpus
+    from keybeam.training.trainers.lesson import TooLittleData
+
+    _check_output(output)
+    start = shared.read_model()
+    config = load_config(start and start.config, shared.config, shared.settings(), {"seed": seed})
+    starting = starting_stages(config, start)
+    trained, failures = {}, []
+    for lang, collection in read_collections(inputs, config).items():
+        try:
+            corpus = Corpus.of(collection, starting[lang])
+            _show_held_out(starting[lang], corpus, from_scratch)
+            with progress_bar():
+                trained[lang] = trainers.train(starting[lang], corpus, from_scratch=from_scratch)
+        except TooLittleData as error:
+            failures.append(f"cannot train {lang}: {error}")
+    if not trained:
+        raise KeybeamError("; ".join(failures))
+    for failure in failures:
+        note(failure)
+    model = build_model(config, trained.values(), start)
+    with storage.create(output, posixpath.dirname(output) or ".") as stream:
+        stream.write(model.to_bytes())
+    print(one_line(f"Wrote {output}, trained for {' and '.join(trained)} on all the documents."))
+    for lang, stages in starting.items():
+        if lang not in trained and not stages.can_run():
+            print(f"Documents in {lang} get the default selector and classifier.")
+
+
+def _show_held_out(stages: "Stages", corpus: "Corpus", from_scratch: bool) -> None:
+    from keybeam.training.evaluation import before_and_after
+
+    lang = stages.knowledge.language.code
+    with progress_bar():
+        tallies = before_and_after(stages, corpus, from_scratch)
+    if tallies:
+        print_scores({f"{lang}, held out, {when}": t.figures() for when, t in tallies.items()})
+    else:
+        print(f"No held-out score for {lang}: too few documents have keywords.")
+
+
+def _check_output(output: str) -> None:
+    """Refuse, before any training, to replace what is not a model."""
+    from keybeam.engine.model import MAX_BYTES, Model
+
+    if not output or output.endswith("/"):
+        raise KeybeamError(f"--output {output!r} is no file name; give one, such as my.model")
+    existing = storage.stat(output)
+    if not storage.exists(output) or (existing and not existing.size):
+        return
+    try:
+        Model.from_bytes(
+            storage.read(output) if existing and existing.size < MAX_BYTES else b"", output
+        )
+    except KeybeamError:
+        raise KeybeamError(
+            f"{output} exists and is not a model; choose another --output, or remove it"
+        ) from None
