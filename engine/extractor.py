@@ -148,10 +148,10 @@ class Extractor:
         knowledge = Knowledge(LANGUAGES[code], self.model.parts.get(code, {}))
         stages = Stages.of(self.config, knowledge)
         trained = (
-            not _untrained(replace(stages, knowledge=Knowledge(knowledge.language, parts)))
+            replace(stages, knowledge=Knowledge(knowledge.language, parts)).can_run()
             for parts in self.model.parts.values()
         )
-        if _untrained(stages) and any(trained):
+        if not stages.can_run() and any(trained):
             # The model was trained for another language; this one keeps the shipped methods.
             default = Stages.of(Config(), knowledge)
             return replace(stages, selector=default.selector, classifier=default.classifier)
@@ -160,12 +160,8 @@ class Extractor:
     def _check(self, config_name: object) -> None:
         for code in [self.config.lang] if self.config.lang else LANGUAGES:
             self.stages[code].tagger.check(code)
-            if _untrained(self.stages[code]):
+            if not self.stages[code].can_run():
                 raise KeybeamError(
                     f"this config needs training; run: keybeam train --config {config_name} "
                     "--input LABELLED --output MODEL, and then pass --model MODEL"
                 )
-
-
-def _untrained(stages: Stages) -> bool:
-    return not all(map(stages.knowledge.has, stages.needs()))

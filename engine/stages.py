@@ -43,6 +43,9 @@ class Stages:
         """The learned parts that these stages run on."""
         return {"lexicon", *self.tagger.needs(), *self.selector.needs(), *self.classifier.needs()}
 
+    def can_run(self) -> bool:
+        return all(map(self.knowledge.has, self.needs()))
+
     def parse(self, texts: Texts) -> Documents:
         return parse(texts, self.tagger, self.knowledge)
 

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 import typer
 
 from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.commands.evaluate import evaluate
 from keybeam.pipeline.commands.extract import extract
+from keybeam.pipeline.commands.report import report
 from keybeam.pipeline.commands.run import run
-from keybeam.pipeline.messages import one_line, quiet_logs
+from keybeam.pipeline.commands.train import train
+from keybeam.pipeline.messages import is_interrupt, one_line, quiet_logs
 
 app = typer.Typer(
     help="Add keywords to English and Swedish documents.\n\n"
@@ -21,6 +24,9 @@ app = typer.Typer(
 
 app.command()(extract)
 app.command()(run)
+app.command()(train)
+app.command()(evaluate)
+app.command()(report)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,6 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(error.format_message(), error.exit_code)
     except (KeybeamError, OSError) as error:
         return _fail(str(error), 1)
+    except Exception as error:
+        if not is_interrupt(error):
+            raise
+        return 130
 
 
 def _fail(message: str, status: int) -> int:

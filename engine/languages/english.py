@@ -85,7 +85,7 @@ _GRAMMAR = Grammar(
         "(jj/nn) vb nn": f"jj/{_NN} vb/vbd/vbg/vbn/vbp/vbz {_NN}",
         "(jj/nn) (jj/nn) nn": f"jj/{_NN} jj/{_NN} {_NN}",
         "(jj/nn) nn": f"jj/{_NN} {_NN}",
-        "nnp": "nnp/nnps",
+        "nn": _NN,  # table 2.5 lacks the sixth that section 5.2 counts on
     },
     term_size={2: 3, 3: 2},
 )
