@@ -1,6 +1,7 @@
 """Records and rejects as JSON, with every value kept as it was given."""
 
 import json
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -24,9 +25,21 @@ def _number(digits: str) -> float | Decimal:
     return value if shortest == digits or Decimal(shortest) == Decimal(digits) else Decimal(digits)
 
 
+class _Constant(float):
+    """NaN or Infinity, as Python writes them. A plain float like that would be written as null."""
+
+
+def _encode_other(value: Any) -> Any:
+    if isinstance(value, _Constant):
+        return msgspec.Raw(json.dumps(value))
+    if isinstance(value, datetime):  # pandas's Timestamp, which pyarrow gives if it can
+        return value.isoformat()
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
 # Unlike msgspec's, this decoder takes what real dumps hold: NaN, raw tabs and half an emoji.
-_decode = json.JSONDecoder(parse_float=_number, parse_constant=Decimal, strict=False).decode
-_encode = msgspec.json.Encoder(decimal_format="number").encode
+_decode = json.JSONDecoder(parse_float=_number, parse_constant=_Constant, strict=False).decode
+_encode = msgspec.json.Encoder(decimal_format="number", enc_hook=_encode_other).encode
 
 
 def decode_record(data: bytes) -> Record:

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 
-_CREDENTIALS = re.compile(r"(?<=://)[^\s/@]*(?::\S*)?@")
+_CREDENTIALS = re.compile(r"(?<=://)(?:[^\s/:]*:\S*|[^\s/]*)@")
 # C0 and C1 controls but tab and line feed, the marks that reorder text, and lone surrogates.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -30,3 +30,10 @@ def quiet_logs() -> None:
     else:  # with a handler in place, Beam does not install its own
         logging.basicConfig(handlers=[logging.NullHandler()])
     logging.captureWarnings(True)
+
+
+def is_interrupt(error: BaseException | None) -> bool:
+    """Whether Ctrl-C is behind an error. Compiled code turns it into errors of other kinds."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None

@@ -17,7 +17,7 @@ from keybeam.pipeline.commands.options import (
 )
 from keybeam.pipeline.display import progress_bar
 from keybeam.pipeline.jobs.job import Job
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.messages import is_interrupt, one_line
 
 _SUBSCRIPTION = re.compile(r"projects/[^/]+/subscriptions/[^/]+")
 
@@ -124,8 +124,13 @@ def _stream(job: Job) -> None:
 def _annotate(job: Job) -> None:
     from keybeam.pipeline.jobs.batch import annotate
 
-    with progress_bar() as progress:
-        summary = annotate(job, progress)
+    try:
+        with progress_bar() as progress:
+            summary = annotate(job, progress)
+    except BaseException as error:
+        if is_interrupt(error):
+            print("keybeam: stopped; add --resume to go on from here", file=sys.stderr)
+        raise
     print(one_line(summary.line()), file=sys.stderr)
     if failure := summary.failure(job.max_rejected):
         raise KeybeamError(failure)

@@ -19,7 +19,7 @@ from keybeam.pipeline.jobs.workers import run_splits
 from keybeam.pipeline.messages import redact
 from keybeam.pipeline.sinks.folder import Folder
 from keybeam.pipeline.sinks.parts import Destination, Parts
-from keybeam.pipeline.sinks.remote import is_index, is_topic, remote_sink
+from keybeam.pipeline.sinks.remote import remote_sink
 from keybeam.pipeline.sinks.summary import Summary, Tally
 from keybeam.pipeline.sources.files import check_text_field
 from keybeam.pipeline.sources.listing import list_inputs
@@ -30,15 +30,16 @@ from keybeam.pipeline.sources.splits import Split, plan
 def annotate(job: Job, progress: Progress = lambda share: None) -> Summary:
     """Run the job to its end. Ask the summary whether it counts as a failure."""
     started = time.monotonic()
-    _check_options(job)
-    outputs = [each for each in (job.output, job.rejected) if each and _is_folder(each)]
+    outputs = [
+        each for each in (job.output, job.rejected) if each and not remote_sink(each, job.config)
+    ]
+    _check_options(job, outputs)
     files, skipped = list_inputs(job.inputs, outputs)
     check_text_field(files, job.config.fields)
     splits = plan(files, round(job.part_megabytes * 1e6) if job.part_megabytes else None)
-    run = _digest(job, splits)
+    run = _digest(job, splits, outputs)
     destination = _destination(job, files, run)
-    ledger = destination.ledger
-    folders = list(dict.fromkeys([destination.rejects.folder, ledger]))
+    ledger, folders = destination.ledger, destination.folders()
 
     with ExitStack() as locks:
         for folder in folders:
@@ -89,21 +90,19 @@ def chain(splits: Any, job: Job, destination: Destination) -> None:
     )
 
 
-def _is_folder(address: str) -> bool:
-    return not (is_index(address) or is_topic(address))
-
-
-def _check_options(job: Job) -> None:
+def _check_options(job: Job, folders: list[str]) -> None:
     if not job.output or job.rejected == "":
         raise KeybeamError("the output has an empty name; give a folder")
     if job.workers and not is_runner(job.runner, "Direct"):
         raise KeybeamError(f"--workers is for local runs; give {job.runner} its own option instead")
-    if job.format != Job.format and not _is_folder(job.output):
+    if job.format != Job.format and job.output not in folders:
         raise KeybeamError("--format is for a folder; a topic or an index always takes JSON")
     if job.rejected and storage.absolute(job.rejected) == storage.absolute(job.output):
-        raise KeybeamError(
-            "--rejected and --output are the same; rejects need a place of their own"
-        )
+        raise KeybeamError("--rejected and --output are the same; give rejects their own place")
+    if job.beam_arguments or not is_runner(job.runner, "Direct"):
+        from keybeam.pipeline.jobs.runners import new_pipeline
+
+        new_pipeline(job.runner, job.beam_arguments)  # a typo must not cost the earlier output
 
 
 def _destination(job: Job, files: list[File], run: str) -> Destination:
@@ -113,19 +112,16 @@ def _destination(job: Job, files: list[File], run: str) -> Destination:
     for each in filter(None, (sink, reject_sink)):
         each.check()
     own = Folder.at(job.rejected) if job.rejected and not reject_sink else None
-    if sink:
-        ledger = own or _stand_in(job, run)
-        return Destination(sink, Parts(ledger, "" if own else "rejected/"), reject_sink, ledger)
-
-    ledger = Folder.at(job.output)
+    ledger = (own or _stand_in(job, run)) if sink else Folder.at(job.output)
+    is_apart = own and own.path != ledger.file("rejected")
+    rejects = Parts(own) if own and is_apart else Parts(ledger, "rejected/")
     schema = None
     if job.format == "parquet":
         from keybeam.pipeline.sinks.parquet import schema_for
 
         schema = schema_for(files, job.config)
-    is_apart = own and own.path != ledger.file("rejected")
-    rejects = Parts(own) if own and is_apart else Parts(ledger, "rejected/")
-    return Destination(Parts(ledger, "", job.format, schema), rejects, reject_sink, ledger)
+    records = sink or Parts(ledger, "", job.format, schema)
+    return Destination(records, reject_sink or rejects, ledger)
 
 
 def _stand_in(job: Job, run: str) -> Folder:
@@ -154,14 +150,16 @@ def _start(folders: list[Folder], run: str, files: list[File], job: Job) -> None
         folder.start(run)
 
 
-def _digest(job: Job, splits: list[Split]) -> str:
+def _digest(job: Job, splits: list[Split], folders: list[str]) -> str:
     """Stands for all that decides what the splits write."""
     model = job.model and hashlib.sha256(storage.read(job.model)).hexdigest()
-    places = [redact(each) for each in (job.output, job.rejected or "") if not _is_folder(each)]
-    rejected = job.rejected and _is_folder(job.rejected) and storage.absolute(job.rejected)
+    places = [
+        storage.absolute(each) if each in folders else redact(each)
+        for each in (job.output, job.rejected or "")
+    ]
     # Where a window on a compressed file ends depends on Python's buffer sizes.
     code = (version("keybeam"), sys.version_info[:2])
-    facts = [splits, job.config, model, job.format, job.update, places, rejected, code]
+    facts = [splits, job.config, model, job.format, job.update, places, code]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 

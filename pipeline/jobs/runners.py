@@ -23,14 +23,16 @@ _RUNNERS = ("DirectRunner", "DaskRunner", "DataflowRunner", "FlinkRunner", "Spar
 
 def new_pipeline(runner: str, arguments: Sequence[str] = ()) -> Any:
     """An empty pipeline. `arguments` are Beam's own command-line options."""
+    name = runner
     if is_runner(runner, "Dask"):
+        name = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it
         import_extra("distributed", "dask")
         arguments = _for_dask(arguments)
     elif is_runner(runner, "Dataflow"):
         import_extra("google.cloud.storage", "gcp")
     try:
         # Beam's DirectRunner would first try to download Prism, then fall back to this.
-        chosen = FnApiRunner() if is_runner(runner, "Direct") else create_runner(runner)
+        chosen = FnApiRunner() if is_runner(runner, "Direct") else create_runner(name)
     except (ValueError, ImportError, AttributeError):
         raise unknown("runner", runner, _RUNNERS) from None
     options = PipelineOptions(list(arguments))

@@ -5,6 +5,7 @@ its own, and takes the next split from a shared counter. Beam is imported only w
 runs, so that no worker waits for its parent to import it first.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,7 @@ from typing import Any
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline.display import Progress
 from keybeam.pipeline.jobs.job import is_runner
+from keybeam.pipeline.local import Local
 from keybeam.pipeline.messages import quiet_logs
 from keybeam.pipeline.sources.splits import Split
 
@@ -25,7 +27,6 @@ Build = Callable[[Any], object]
 # Less than this is done sooner than another process can start.
 _BYTES_FOR_A_WORKER = 16_000_000
 
-_splits: Iterator[Split] = iter(())  # those that this process is to take
 _taken: Any = None  # in a worker: how many splits all workers have taken
 _done: Any = None  # and the weight of those that they have finished
 
@@ -83,18 +84,17 @@ def _run_here(build: Build, splits: Iterator[Split], arguments: Sequence[str]) -
 
     from keybeam.pipeline.jobs.runners import new_pipeline, run_to_end
 
-    global _splits
-    _splits = splits
     pipeline = new_pipeline("DirectRunner", arguments)
-    build(pipeline | beam.Impulse() | "Splits" >> beam.FlatMap(_own_splits))
+    build(pipeline | beam.Impulse() | "Splits" >> beam.FlatMap(_each, Local(splits)))
+    gc.freeze()  # or every full collection walks all that Beam's modules hold
     try:
         run_to_end(pipeline)
     finally:
-        _splits = iter(())
+        gc.unfreeze()
 
 
-def _own_splits(impulse: bytes) -> Iterator[Any]:
-    yield from _splits
+def _each(impulse: Any, splits: Any) -> Iterator[Any]:
+    yield from splits.get()
 
 
 def _reporting(splits: list[Split], progress: Progress) -> Iterator[Split]:

@@ -80,7 +80,7 @@ def _added_types(config: Config) -> dict[str, Any]:
 
 def _declared_types(files: list[File]) -> dict[str, Any]:
     """Parquet input keeps its own types."""
-    types = {}
+    types: dict[str, Any] = {}
     for file in files:
         if suffix(file.name) == ".parquet":
             with suppress(*READ_ERRORS), open_source(file) as given, source.opened(given) as table:

@@ -3,7 +3,7 @@
 import bz2
 import gzip
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -11,6 +11,7 @@ from keybeam.engine.batch import Batch, Reject
 from keybeam.pipeline import storage
 from keybeam.pipeline.codec import encode_records, reject_record
 from keybeam.pipeline.sinks.folder import Folder
+from keybeam.pipeline.sinks.rejects import write_rejects
 from keybeam.pipeline.sinks.sink import Sink
 from keybeam.pipeline.sources.opening import zstd
 
@@ -20,8 +21,8 @@ _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     "jsonl": nullcontext,
     # At its default level, gzip would take as long as the extraction.
     "jsonl.gz": lambda stream: gzip.GzipFile("", "wb", 3, stream, mtime=0),
-    "jsonl.bz2": lambda stream: bz2.open(stream, "wb"),
-    "jsonl.zst": lambda stream: zstd.open(stream, "wb"),
+    "jsonl.bz2": lambda stream: bz2.BZ2File(stream, "wb"),
+    "jsonl.zst": lambda stream: zstd.ZstdFile(stream, "wb"),
 }
 
 
@@ -65,32 +66,42 @@ class Parts:
 @dataclass(frozen=True)
 class Destination:
     records: Parts | Sink
-    rejects: Parts  # takes what `reject_topic` does not
-    reject_topic: Sink | None
+    rejects: Parts | Sink
     ledger: Folder  # where finished splits are noted
+
+    def folders(self) -> list[Folder]:
+        """Those that the run writes to, with the ledger last."""
+        own = [self.rejects.folder] if isinstance(self.rejects, Parts) else []
+        return list(dict.fromkeys([*own, self.ledger]))
 
     @contextmanager
     def open(self, split: int) -> Iterator[Write]:
         """A function that writes a batch's records and rejects, and returns the records refused."""
-        with ExitStack() as stack:
-            write_rejects = stack.enter_context(self.rejects.open(split))
-            if self.reject_topic:
-                stack.callback(self.reject_topic.close)
-            if isinstance(self.records, Parts):
-                write_records = stack.enter_context(self.records.open(split))
-            else:
-                write_records = self.records.write
-                stack.callback(self.records.close)
 
-            def write(batch: Batch) -> list[Reject]:
-                refused = write_records(batch) if batch.records else []
-                rejects = [reject_record(reject) for reject in (*batch.rejected, *refused)]
-                if rejects and self.reject_topic:
-                    rejects = [each.content for each in self.reject_topic.write(Batch.of(rejects))]
-                write_rejects(Batch.of(rejects))
-                return refused
+        def write(batch: Batch) -> list[Reject]:
+            refused = write_records(batch) if batch.records else []
+            rejects = [*batch.rejected, *refused]
+            if isinstance(self.rejects, Parts):
+                write_reject_records(Batch.of(map(reject_record, rejects)))
+            elif rejects:
+                write_rejects(self.rejects, rejects)
+            return refused
 
+        with (
+            _open(self.rejects, split) as write_reject_records,
+            _open(self.records, split) as write_records,
+        ):
             yield write
+
+
+@contextmanager
+def _open(target: Parts | Sink, split: int) -> Iterator[Write]:
+    if isinstance(target, Parts):
+        with target.open(split) as write:
+            yield write
+    else:
+        with closing(target):
+            yield target.write
 
 
 @contextmanager

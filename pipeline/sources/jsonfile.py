@@ -105,7 +105,7 @@ class _Scanner:
     def values(self) -> Iterator[Piece]:
         in_array = False
         while self._skip_separators():
-            line, first = self._line, self._buffer[:1]
+            line, first = self._line, bytes(self._buffer[:1])
             if first == (b"]" if in_array else b"["):
                 in_array = not in_array
                 self._take(1)

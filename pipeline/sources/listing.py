@@ -4,11 +4,13 @@ import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline import storage
+from keybeam.pipeline.sinks.rolling import PARTS as STREAMED_PARTS
 from keybeam.pipeline.sources.formats import READERS
 from keybeam.pipeline.sources.opening import File, suffix
 from keybeam.pipeline.storage import Entry
@@ -39,9 +41,6 @@ def list_inputs(inputs: Iterable[str], outputs: Iterable[str] = ()) -> Listing:
 
 
 def _expand(given: str) -> tuple[list[Entry], list[str]]:
-    # A name is tried as it stands first, so that `a[1].txt` is a file and not a pattern.
-    if entry := storage.stat(given):
-        return [entry], []
     if entries := storage.walk(given):
         folder = _Folder(given, {entry.path for entry in entries})
         entries = [entry for entry in entries if not folder.is_bookkeeping(entry.path)]
@@ -52,6 +51,9 @@ def _expand(given: str) -> tuple[list[Entry], list[str]]:
                 f"to read other names, give a pattern such as '{storage.join(given, '*')}'"
             )
         return readable, [entry.path for entry in entries if suffix(entry.path) not in READERS]
+    # A name is tried as it stands first, so that `a[1].txt` is a file and not a pattern.
+    if entry := storage.stat(given):
+        return [entry], []
     if _GLOB.search(given):
         if entries := [entry for entry in storage.match(given) if suffix(entry.path) != ".key"]:
             return entries, []
@@ -74,7 +76,7 @@ class _Folder:
             return True
         parent = path.removesuffix(name)
         if folders[-1:] == ["rejected"]:
-            return self._is_run(parent.removesuffix("rejected/"))
+            return fnmatch(name, STREAMED_PARTS) or self._is_run(parent.removesuffix("rejected/"))
         return name == "summary.json" and self._is_run(parent)
 
     def _is_run(self, folder: str) -> bool:

@@ -18,9 +18,9 @@ from keybeam.pipeline import storage
 from keybeam.pipeline.codec import TOO_LARGE
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 # By their first bytes, since a download is often unpacked on the way and keeps its name.
 # Each of these raises on a truncated file, which Beam's own readers do not.
@@ -73,6 +73,10 @@ class Source:
         import chardet
 
         found = chardet.detect(self.head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
+        if not found["encoding"] and found["mime_type"] != "application/octet-stream":
+            raise UnicodeError(
+                f"it is {found['mime_type']}; unpack it, or export it as text or CSV"
+            )
         encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
         return io.TextIOWrapper(self.stream, encoding, "surrogateescape", newline)
 
@@ -80,6 +84,8 @@ class Source:
 @contextmanager
 def open_source(file: File, section: Section | None = None) -> Iterator[Source]:
     with storage.open_bytes(file.path) as stored:
+        if file.size < 8 and file.name.lower().endswith(COMPRESSED):
+            raise EOFError("the archive is cut off at its start")
         head = bytearray()
         first = _decompress(stored)
         with suppress(*READ_ERRORS):  # the reader meets the error again, at its place in the file

@@ -1,7 +1,7 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, NamedTuple
@@ -11,7 +11,7 @@ from keybeam.engine.config import Fields
 from keybeam.pipeline.codec import MAX_RECORD_BYTES
 from keybeam.pipeline.sources.opening import Item, Source, too_large, undecodable
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t,;|"  # a table with one column gets the first, which prose is least likely to hold
 _LINES_ABOVE_HEADER = 50
 
 
@@ -61,9 +61,10 @@ def _rows(lines: "_Lines", header: _Header) -> Iterator[tuple[int, str, list[str
             cells = next(reader)
         except StopIteration:
             return
-        except csv.Error as error:
-            if "field limit" in str(error):
-                raise OSError(f"the cell on line {line} is past the size limit") from None
+        except csv.Error:
+            if sum(map(len, lines.row)) >= MAX_RECORD_BYTES:
+                yield line, "", too_large(lines.skip_row())
+                continue
             # A stray quote swallows the rows after it: they get another chance.
             lines.keep_only_first()
             cells = lines.row[0].rstrip("\r\n").split(header.separator)
@@ -76,17 +77,24 @@ def _rows(lines: "_Lines", header: _Header) -> Iterator[tuple[int, str, list[str
 
 
 def _find_header(lines: list[str], texts: set[str], others: set[str]) -> _Header | None:
-    """The line that names most of the wanted fields. Failing that, the first full one."""
-    best, best_rank = None, (0, False, 0)
-    for number, line in enumerate(lines, 1):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line[:100_000]], delimiter=separator))
-            named = [name for cell in cells if (name := _name(cell).casefold())]
-            wanted = 2 * len(texts.intersection(named)) + len(others.intersection(named))
-            is_prose = any(len(name) > 60 for name in named)
-            rank = (wanted, not is_prose, len(named) if wanted else min(len(named), 2))
-            if named and rank > best_rank:
-                best, best_rank = _Header(number, separator, cells), rank
+    """The line that names most of the wanted fields. Failing that, the first of a regular table."""
+    candidates = [
+        _Header(number, separator, next(csv.reader([line[:100_000]], delimiter=separator)))
+        for number, line in enumerate(lines, 1)
+        for separator in _SEPARATORS
+    ]
+    shapes = Counter((each.separator, len(each.cells)) for each in candidates)
+    best, best_rank = None, (0, False, 0, 0)
+    for each in candidates:
+        names = [name for cell in each.cells if (name := _name(cell).casefold())]
+        wanted = 2 * len(texts.intersection(names)) + len(others.intersection(names))
+        regularity = shapes[each.separator, len(each.cells)] if len(names) > 1 else 0
+        rank = (wanted, len(names) > 1, regularity, len(names))
+        # Below a header, a cell that happens to say "text" does not make its row another.
+        is_data = len(names) == 1 or any(name.isdigit() or len(name) > 60 for name in names)
+        is_below_header = best and best.line < each.line and len(names) <= best_rank[-1]
+        if rank > best_rank and not (is_data and is_below_header and best_rank[1]):
+            best, best_rank = each, rank
     return best
 
 
@@ -139,8 +147,21 @@ class _Lines:
         self._ahead.extendleft(reversed(self.row[1:]))
         del self.row[1:]
 
+    def skip_row(self) -> str:
+        """Pass over the rest of a row without holding it, and return its first line."""
+        first, quotes = self.row[0], sum(line.count('"') for line in self.row)
+        while quotes % 2:
+            self.start_row()
+            if not (line := next(self, "")):
+                raise EOFError("a quote is never closed")
+            quotes += line.count('"')
+        return first
+
     def _read(self) -> str:
+        """The next line. One past the limit is cut short, but keeps its quotes in balance."""
         line = rest = self._text.readline(MAX_RECORD_BYTES)
+        quotes = 0
         while len(line) == MAX_RECORD_BYTES and rest and not rest.endswith(("\n", "\r")):
             rest = self._text.readline(1_000_000)
-        return line
+            quotes += rest.count('"')
+        return line + '"' * (quotes % 2)
