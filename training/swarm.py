@@ -13,8 +13,8 @@ Objective = Callable[[Doubles], Doubles]  # a row a particle -> a value a partic
 COGNITIVE = SOCIAL = 1.9  # their sum must be below 4
 FIRST_INERTIA, LAST_INERTIA, INERTIA_DECAY = 1.4, 0.4, 0.99
 LEAST_GAIN = 1e-6
-# The stretching constants of Parsopoulos and others, the thesis's reference 19.
-GAMMA_1, GAMMA_2, MU = 1e4, 1.0, 1e-10
+# Stretching is gentle: a steep cone around the old minimum would hide the other valleys.
+GAMMA_1, GAMMA_2, MU = 1e-3, 1e-3, 1.0
 
 
 class Point(NamedTuple):

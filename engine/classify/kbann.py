@@ -29,7 +29,7 @@ class Kbann(BooleanClassifier, frozen=True):
 
     training: Literal["swarm", "backpropagation", "batch-backpropagation"] = "swarm"
     particles: Positive = 30
-    patience: Positive = 50  # the swarm's rounds without a gain before it counts as stuck
+    patience: Positive = 100  # the swarm's rounds without a gain before it counts as stuck
     epochs: Positive = 1000
     learning_rate: Annotated[float, Meta(gt=0, le=1)] | None = None  # None: as suits the training
     momentum: Share = 0.9
