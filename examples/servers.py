@@ -18,6 +18,7 @@ from typing import Any, Self
 from google.cloud import pubsub_v1
 
 START_SECONDS = 180
+PROJECT = "projects/example"
 
 
 class NotInstalled(Exception):
@@ -91,7 +92,7 @@ class PubSub(Server):
     def create(self, name: str | None = None) -> tuple[str, str]:
         """Create a topic and a subscription to it, and return their paths."""
         name = name or f"t{uuid.uuid4().hex[:8]}"
-        topic, subscription = f"projects/demo/topics/{name}", f"projects/demo/subscriptions/{name}"
+        topic, subscription = f"{PROJECT}/topics/{name}", f"{PROJECT}/subscriptions/{name}"
         self.publisher.create_topic(name=topic)
         self.subscriber.create_subscription(name=subscription, topic=topic, ack_deadline_seconds=10)
         return topic, subscription

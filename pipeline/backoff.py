@@ -20,12 +20,13 @@ class Backoff:
         self._server = server
         self._patience = patience
         self._pause = _FIRST_PAUSE
-        self._started = time.monotonic()
+        self._first_failure: float | None = None
 
     def wait(self, cause: str) -> None:
         """Pause, for longer each time. Raises KeybeamError once patience has run out."""
         now = time.monotonic()
-        waited = now - self._started
+        self._first_failure = self._first_failure or now
+        waited = now - self._first_failure
         if waited >= self._patience:
             raise KeybeamError(f"gave up on {self._server} after {waited:.0f} s: {cause}")
         if waited >= 1 and now >= _quiet_until.get(self._server, now):

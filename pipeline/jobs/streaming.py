@@ -16,7 +16,7 @@ from keybeam.pipeline.jobs.status import Status, say
 from keybeam.pipeline.jobs.supervisor import supervise
 from keybeam.pipeline.local import Local
 from keybeam.pipeline.sinks.folder import Folder
-from keybeam.pipeline.sinks.remote import is_index, is_topic, remote_sink
+from keybeam.pipeline.sinks.remote import is_folder, is_index, is_topic, remote_sink
 from keybeam.pipeline.sinks.rolling import RollingSink
 from keybeam.pipeline.sinks.sink import Sink
 from keybeam.pipeline.sinks.transforms import WriteFn, WriteRejectsFn
@@ -40,7 +40,7 @@ def build_for_dataflow(pipeline: Any, job: Job) -> None:
     from keybeam.pipeline.sources.leases import check_subscription
     from keybeam.pipeline.sources.subscription import ReadOnDataflow
 
-    if _is_folder(job.output) or not is_topic(job.rejected or ""):
+    if is_folder(job.output) or not is_topic(job.rejected or ""):
         raise KeybeamError(
             "a Dataflow worker's disk does not last; "
             "give an index or a topic as --output, and a topic as --rejected"
@@ -93,7 +93,7 @@ def _sink(address: str, job: Job, update: bool) -> Sink:
 def _rejected(job: Job) -> str:
     if job.rejected:
         return job.rejected
-    if _is_folder(job.output):
+    if is_folder(job.output):
         return storage.join(job.output, "rejected")
     return f"keybeam-rejected/{job.inputs[0].rpartition('/')[2]}"
 
@@ -104,10 +104,6 @@ def _warm_up(job: Job) -> None:
     for lang in (None, *LANGUAGES):
         with suppress(KeybeamError):  # a language that is not set up matters only if it comes
             extractor.process(Batch.of([{fields.text[0]: "Warm data.", fields.lang: lang}]))
-
-
-def _is_folder(address: str) -> bool:
-    return not (is_index(address) or is_topic(address))
 
 
 def _check_options(job: Job) -> None:

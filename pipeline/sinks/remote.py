@@ -35,6 +35,10 @@ def is_topic(address: str) -> bool:
     return _TOPIC.fullmatch(address) is not None
 
 
+def is_folder(address: str) -> bool:
+    return not (is_index(address) or is_topic(address))
+
+
 def index_sink(
     url: str, config: Config, *, update: bool = False, patience: float = PATIENCE_SECONDS
 ) -> Sink:

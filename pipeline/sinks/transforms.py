@@ -21,7 +21,7 @@ from keybeam.pipeline.sinks.rejects import write_rejects
 from keybeam.pipeline.sinks.remote import index_sink, topic_sink
 from keybeam.pipeline.sinks.rolling import RollingSink
 from keybeam.pipeline.sinks.sink import Sink
-from keybeam.transforms.batching import GatherFn, scatter
+from keybeam.transforms.batching import gather, scatter
 from keybeam.transforms.counters import count
 
 
@@ -63,8 +63,7 @@ class _Write(beam.PTransform):
 
     def expand(self, records: Any) -> Any:
         self._sink.check()
-        batches = records | "Gather" >> beam.ParDo(GatherFn())
-        return scatter(batches | "Write" >> beam.ParDo(WriteFn(self._sink))).rejected
+        return scatter(gather(records) | "Write" >> beam.ParDo(WriteFn(self._sink))).rejected
 
 
 class WriteToIndex(_Write):

@@ -6,7 +6,7 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.io.gcp.pubsub import ReadFromPubSub
 
-from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS, Origin
+from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS, Batch, Origin
 from keybeam.engine.config import Fields
 from keybeam.pipeline.local import Local
 from keybeam.pipeline.sources.leases import Leases, Received
@@ -28,18 +28,21 @@ class ReadLeased(beam.PTransform):
 
     def __init__(self, leases: Leases, fields: Fields) -> None:
         super().__init__()
+        self._pull = _PullFn(leases, fields)
+
+    def expand(self, begin: Any) -> Any:
+        return begin | beam.Impulse() | "Pull" >> beam.ParDo(self._pull)
+
+
+class _PullFn(beam.DoFn):
+    def __init__(self, leases: Leases, fields: Fields) -> None:
         self._leases = Local(leases)
         self._fields = fields
 
-    def expand(self, begin: Any) -> Any:
-        pull = beam.FlatMap(_pull, self._leases, self._fields).with_output_types(Any)
-        return begin | beam.Impulse() | "Pull" >> pull
-
-
-def _pull(_: bytes, local: Local[Leases], fields: Fields) -> Iterator[Any]:
-    leases = local.get()
-    for group in leases.groups():
-        yield to_batch(((each.message, _receipt(each, leases)) for each in group), fields)
+    def process(self, _: bytes) -> Iterator[Batch]:
+        leases = self._leases.get()
+        for group in leases.groups():
+            yield to_batch(((each.message, _receipt(each, leases)) for each in group), self._fields)
 
 
 def _receipt(received: Received, leases: Leases) -> Receipt:
@@ -83,5 +86,5 @@ def _weight(message: Any) -> int:
     return max(len(message.data or b""), BATCH_CHARACTERS // BATCH_RECORDS)
 
 
-def _decode(messages: Any, subscription: str, fields: Fields) -> Any:
+def _decode(messages: Any, subscription: str, fields: Fields) -> Batch:
     return to_batch(((each, Origin(subscription, each.message_id)) for each in messages), fields)

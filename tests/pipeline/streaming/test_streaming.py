@@ -129,6 +129,7 @@ def test_streaming_and_batch_give_the_same_records_in_every_sink(pubsub, index, 
     assert by_id(read_parts(tmp_path / "batch")) == expected
     assert index.documents() == expected
     assert by_id(json.loads(each.data) for each in receive(reading, len(SAMPLES))) == expected
+    assert "waiting" not in run.said
     assert run.said.endswith("stopped; read 12, written 12, rejected 0\n")
 
 
@@ -138,6 +139,7 @@ def test_topic_to_topic_with_attributes_and_a_record_that_outgrows_the_limit(pub
     pubsub.publisher.publish(topic, json.dumps(large).encode()).result()
     (id,) = pubsub.publish(topic, [SAMPLES[0]["text"].encode()], source="crawler")
     run = start(subscription, output, "--rejected", rejected, "--top", "10")
+    run.until(lambda: "streaming" in run.said)
     (message,) = receive(results, 1)
     pieces = sorted((json.loads(m.data) for m in receive(rejects, 5)), key=lambda p: p["piece"])
     run.finish()
@@ -225,9 +227,12 @@ def test_it_outlives_a_broker_restart(pubsub, start, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("-i projects/demo/subscriptions/missing -o out", "subscriptions/missing does not exist"),
+        (
+            "-i projects/example/subscriptions/missing -o out",
+            "subscriptions/missing does not exist",
+        ),
         ("-i {source} -o http://127.0.0.1:{closed}/articles", "Connection refused"),
-        ("-i {source} -o projects/demo/topics/missing", "topics/missing does not exist"),
+        ("-i {source} -o projects/example/topics/missing", "topics/missing does not exist"),
         ("-i {source} -o {topic}", "would read its own output"),
         ("-i {source} -o out --rejected {topic}", "would read its own output"),
         ("-i {source} -o out --rejected out/", "are the same"),
@@ -257,7 +262,7 @@ def test_a_mistake_at_the_start_is_one_line(
 
 def test_an_unreachable_broker_is_one_line(monkeypatch, capsys):
     monkeypatch.setenv("PUBSUB_EMULATOR_HOST", f"127.0.0.1:{free_port()}")
-    arguments = "run -i projects/demo/subscriptions/news -o out -- --no_auth"
+    arguments = "run -i projects/example/subscriptions/news -o out -- --no_auth"
     assert main(arguments.split()) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert "cannot reach projects/demo/subscriptions/news" in line
+    assert "cannot reach projects/example/subscriptions/news" in line

@@ -46,7 +46,7 @@ def test_a_reject_too_large_for_a_message_arrives_in_pieces(pubsub):
 
 def test_a_missing_topic_is_found_before_the_job(pubsub):
     with pytest.raises(KeybeamError, match="topics/missing does not exist"):
-        remote_sink("projects/demo/topics/missing", Config()).check()
+        remote_sink("projects/example/topics/missing", Config()).check()
 
 
 def test_only_an_index_can_be_updated_and_a_subscription_is_no_output():
@@ -54,4 +54,4 @@ def test_only_an_index_can_be_updated_and_a_subscription_is_no_output():
     with pytest.raises(KeybeamError, match="--update needs an index"):
         remote_sink("out", Config(), update=True)
     with pytest.raises(KeybeamError, match="name a topic"):
-        remote_sink("projects/demo/subscriptions/news", Config())
+        remote_sink("projects/example/subscriptions/news", Config())

@@ -1,0 +1,1 @@
+"""A run's output as one self-contained HTML page."""
