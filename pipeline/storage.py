@@ -38,7 +38,7 @@ def join(folder: str, name: str) -> str:
 
 
 def exists(path: str) -> bool:
-    return bool(_system(path).exists(path)) if is_url(path) else Path(path).exists()
+    return bool(_ask(path, "exists", path)) if is_url(path) else Path(path).exists()
 
 
 def open_bytes(path: str) -> IO[bytes]:
@@ -151,7 +151,7 @@ def walk(folder: str) -> list[Entry]:
 def match(pattern: str) -> list[Entry]:
     """The files that a glob matches, by name."""
     if is_url(pattern):
-        (result,) = _system(pattern).match([pattern])
+        (result,) = _ask(pattern, "match", [pattern])
         return sorted(
             Entry(file.path, file.size_in_bytes, file.last_updated_in_seconds)
             for file in result.metadata_list
@@ -173,6 +173,15 @@ def _local_entry(path: str) -> Entry:
 
 def _refuse(error: OSError) -> None:
     raise KeybeamError(f"cannot list {error.filename}: {error.strerror}")
+
+
+def _ask(url: str, question: str, argument: Any) -> Any:
+    """A look-up, which is where a wrong bucket or missing credentials first show."""
+    system = _system(url)
+    try:
+        return getattr(system, question)(argument)
+    except Exception as error:  # each cloud's client has errors of its own
+        raise KeybeamError(f"cannot reach {url}: {error}") from error
 
 
 def _system(url: str) -> Any:

@@ -1,5 +1,6 @@
 """Records into batches and back, each keeping its window, pane and timestamp."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -15,13 +16,32 @@ class Results(NamedTuple):
     rejected: Any  # a PCollection of {"reason": ..., "content": the element as it was given}
 
 
+class _BatchCoder(beam.coders.Coder):
+    """Beam measures elements between steps. By default it would pickle a batch to do that."""
+
+    def encode(self, batch: Batch) -> bytes:
+        return pickle.dumps(batch, pickle.HIGHEST_PROTOCOL)
+
+    def decode(self, data: bytes) -> Any:
+        return pickle.loads(data)
+
+    def estimate_size(self, batch: Batch) -> int:
+        return characters(batch.records)
+
+    def to_type_hint(self) -> type[Batch]:
+        return Batch
+
+
+beam.coders.registry.register_coder(Batch, _BatchCoder)
+
+
 class _Arrival(Origin):
     """The origin of a record from a pipeline. The stages keep origins beside their records."""
 
     timestamp: Any
 
 
-class GatherFn(beam.DoFn):
+class _GatherFn(beam.DoFn):
     """Groups a bundle's records by window. An element that is already a Batch passes through."""
 
     def start_bundle(self) -> None:
@@ -78,6 +98,10 @@ class _ScatterFn(beam.DoFn):
             elements = list(zip(batch.records, batch.origins, strict=True))
         for element, origin in elements:
             yield WindowedValue(element, _timestamp(origin, timestamp), (window,), pane)
+
+
+def gather(records: Any) -> Any:
+    return records | "Gather" >> beam.ParDo(_GatherFn()).with_output_types(Batch)
 
 
 def scatter(batches: Any) -> Results:

@@ -6,7 +6,7 @@ import apache_beam as beam
 
 from keybeam.engine.config import ConfigSource
 from keybeam.engine.extractor import ModelSource
-from keybeam.transforms.batching import GatherFn, Results, scatter
+from keybeam.transforms.batching import Results, gather, scatter
 from keybeam.transforms.recipe import Recipe
 from keybeam.transforms.stages import STAGE_FNS
 
@@ -40,4 +40,4 @@ class ExtractKeywords(AnnotateBatches):
     """
 
     def expand(self, records: Any) -> Results:
-        return scatter(super().expand(records | "Gather" >> beam.ParDo(GatherFn())))
+        return scatter(super().expand(gather(records)))

@@ -16,7 +16,7 @@ from keybeam.engine import Batch
 from keybeam.engine.config import ConfigSource
 from keybeam.engine.errors import KeybeamError
 from keybeam.engine.extractor import ModelSource
-from keybeam.transforms.batching import GatherFn, Results, scatter
+from keybeam.transforms.batching import Results, gather, scatter
 from keybeam.transforms.counters import count, languages
 from keybeam.transforms.recipe import Recipe
 
@@ -123,7 +123,7 @@ class Parse(Stage):
     fn = ParseFn
 
     def expand(self, records: Any) -> Any:
-        return super().expand(records | "Gather" >> beam.ParDo(GatherFn()))
+        return super().expand(gather(records))
 
 
 class Lemmatize(Stage):

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 
+from keybeam.engine.batch import Reject
 from keybeam.engine.config import Fields
+from keybeam.engine.errors import BadRecord
 from keybeam.engine.markup import Page, read_page
 from keybeam.engine.records import Record
 from keybeam.pipeline import storage
@@ -33,7 +35,11 @@ def _read(source: Source, fields: Fields, convert: Callable[[str], Page]) -> Ite
     if reject:
         yield None, 0, reject
         return
-    title, text = convert(content)
+    try:
+        title, text = convert(content)
+    except BadRecord as error:
+        yield None, len(content), Reject(str(error), content)
+        return
     record: Record = {fields.id: source.file.name}
     if title:
         record[fields.title] = title

@@ -10,6 +10,7 @@ from keybeam.engine.records import Record, first
 from keybeam.pipeline.sources.opening import Item
 
 _ACTIONS = ("index", "create", "update", "delete")
+_HIT_KEYS = ("fields", "found", "highlight", "inner_hits", "matched_queries", "sort")
 _ACTION_LINE = re.compile(rb'\W*\{\s*"(?:index|create|update|delete)"\s*:\s*\{[^{}]*\}\s*\}')
 
 
@@ -43,7 +44,8 @@ def _paired(items: Iterable[Item]) -> Iterator[Item]:
             continue
         if waiting and isinstance(value, dict):
             ((action, target),) = waiting[1].items()
-            value = {**target, "_source": value.get("doc", value) if action == "update" else value}
+            source = value.get("doc", value) if action == "update" else value
+            value = {"_id": target.get("_id"), "_source": source}
         yield line, size, value
         waiting = None
     if waiting:
@@ -59,7 +61,12 @@ def _is_action(value: Record) -> bool:
 
 
 def _is_hit(value: Any) -> bool:
-    return isinstance(value, dict) and isinstance(value.get("_source"), dict)
+    """A record with fields of its own beside `_source` is no hit: they would be lost."""
+    return (
+        isinstance(value, dict)
+        and isinstance(value.get("_source"), dict)
+        and all(key.startswith("_") or key in _HIT_KEYS for key in value)
+    )
 
 
 def _hits(response: Record) -> list[Record]:
@@ -72,6 +79,6 @@ def _document(hit: Record, fields: Fields) -> Record:
     """A hit's source. Its `_id` becomes the id, or is kept beside an id that differs."""
     source: Record = hit["_source"]
     own = first(source, fields.id)
-    if "_id" not in hit or (own is not None and str(own) == str(hit["_id"])):
+    if hit.get("_id") is None or (own is not None and str(own) == str(hit["_id"])):
         return source
     return {fields.id if own is None and fields.id not in source else "_id": hit["_id"], **source}

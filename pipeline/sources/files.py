@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterable, Iterator
+from gzip import BadGzipFile
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS, Batch, Origin,
 from keybeam.engine.config import Fields
 from keybeam.engine.errors import KeybeamError
 from keybeam.engine.records import Record, field_names, has_text
+from keybeam.pipeline import storage
 from keybeam.pipeline.sources import parquet
 from keybeam.pipeline.sources.formats import reader_for
 from keybeam.pipeline.sources.listing import list_inputs
@@ -126,11 +128,17 @@ def _read(file: File, section: Section | None, fields: Fields) -> Generator[_Rea
         damage = Damage(reason, None, Origin(file.name, line))
         # Every worker meets damaged data at the same place, and one reports it. A failure of the
         # disk or the network may strike one worker alone, so that worker has to.
-        if getattr(error, "errno", None):
+        if not _is_in_the_data(error, file):
             yield _Read(Batch([], [], [damage]), 0, None)
             return
         batch.rejected.append(damage)
     yield _Read(batch, size, position)
+
+
+def _is_in_the_data(error: Exception, file: File) -> bool:
+    if isinstance(error, OSError) and not isinstance(error, BadGzipFile):
+        return error.errno is None and not storage.is_url(file.path)
+    return True
 
 
 def _is_full(batch: Batch, size: int) -> bool:

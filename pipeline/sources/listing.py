@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline import storage
-from keybeam.pipeline.sinks.rolling import PARTS as STREAMED_PARTS
 from keybeam.pipeline.sources.formats import READERS
 from keybeam.pipeline.sources.opening import File, suffix
 from keybeam.pipeline.storage import Entry
 
+_STREAMED = "part-*Z-*.jsonl"  # a stream writes no summary, so its files are known by name
 _GLOB = re.compile(r"[*?[]")
 
 
@@ -76,7 +76,7 @@ class _Folder:
             return True
         parent = path.removesuffix(name)
         if folders[-1:] == ["rejected"]:
-            return fnmatch(name, STREAMED_PARTS) or self._is_run(parent.removesuffix("rejected/"))
+            return fnmatch(name, _STREAMED) or self._is_run(parent.removesuffix("rejected/"))
         return name == "summary.json" and self._is_run(parent)
 
     def _is_run(self, folder: str) -> bool:

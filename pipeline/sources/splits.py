@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from keybeam.pipeline.sources import jsonfile, parquet
+from keybeam.pipeline.sources import jsonfile, parquet, table
 from keybeam.pipeline.sources.formats import reader_for
 from keybeam.pipeline.sources.opening import COMPRESSED, READ_ERRORS, File, Section, open_source
 
@@ -76,7 +76,8 @@ def _cut(file: File, size: int) -> Iterable[Split]:
                 return [Split(0, (file,), each.stop - each.start, each) for each in sections]
     except READ_ERRORS:  # the worker that reads the file reports it
         return [whole]
-    return _windows(whole, 0, file.size, size)
+    holds_many = reader in (jsonfile.read, table.read)
+    return _windows(whole, 0, file.size, size) if holds_many else [whole]
 
 
 def _windows(whole: Split, start: int, length: int, size: int) -> list[Split]:

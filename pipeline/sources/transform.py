@@ -30,7 +30,7 @@ class ReadSplits(beam.PTransform):
         self._fields = fields
 
     def expand(self, splits: Any) -> Any:
-        return splits | "Read" >> beam.FlatMap(_read, self._fields).with_output_types(Any)
+        return splits | "Read" >> beam.FlatMap(_read, self._fields).with_output_types(Batch)
 
 
 def _read(split: Split, fields: Fields) -> Iterator[Any]:

@@ -153,6 +153,14 @@ def test_a_document_past_the_limit_is_rejected(tmp_path, monkeypatch):
     assert "larger than the limit" in reject.reason
 
 
+def test_html_nested_past_the_limit_is_rejected(tmp_path):
+    write(tmp_path / "deep.html", "<div>" * 200_000 + "a")
+    write(tmp_path / "long.html", "<div><p>a</div>" * 20_000)
+    [record], [reject] = read(tmp_path)
+    assert record["text"].count("a") == 20_000
+    assert "nested deeper" in reject.reason
+
+
 def test_a_very_long_cell_is_kept_whole(tmp_path):
     records = [{"id": "1", "text": "word,\n" * 100_000}]
     assert read(write(tmp_path / "a.csv", as_table(records))) == (records, [])
@@ -248,7 +256,7 @@ def test_a_folder_of_documents(tmp_path, monkeypatch):
         ("dump.jsonk", "did you mean dump.jsonl"),
         ("images", "holds no .jsonl"),
         ("ftp://host/a.jsonl", "no file system for ftp://"),
-        ("s3://key:secret@bucket/a", "^s3://bucket/a was given with credentials"),
+        ("s3://key:secret@bucket/a", "^s3://bucket/a.* was given with credentials"),
         ("dump.jsonl", "no 'text' field .* one of: id, page.body, tags$"),
         ("dump.csv", "no 'text' field .* one of: Nr, Rubrik, Innehåll$"),
     ],
