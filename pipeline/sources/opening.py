@@ -7,7 +7,7 @@ import lzma
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
@@ -67,6 +67,7 @@ class Source:
     stream: IO[bytes]  # decompressed
     head: bytes  # the start of `stream`
     section: Section | None
+    closing: ExitStack
 
     def text(self, newline: str | None = None) -> io.TextIOWrapper:
         """The stream as text. A byte that does not fit the encoding becomes a lone surrogate."""
@@ -78,12 +79,14 @@ class Source:
                 f"it is {found['mime_type']}; unpack it, or export it as text or CSV"
             )
         encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
-        return io.TextIOWrapper(self.stream, encoding, "surrogateescape", newline)
+        # Held until the file is done with: a wrapper that is dropped closes the stream.
+        text = io.TextIOWrapper(self.stream, encoding, "surrogateescape", newline)
+        return self.closing.enter_context(text)
 
 
 @contextmanager
 def open_source(file: File, section: Section | None = None) -> Iterator[Source]:
-    with storage.open_bytes(file.path) as stored:
+    with storage.open_bytes(file.path) as stored, ExitStack() as closing:
         if file.size < 8 and file.name.lower().endswith(COMPRESSED):
             raise EOFError("the archive is cut off at its start")
         head = bytearray()
@@ -91,7 +94,7 @@ def open_source(file: File, section: Section | None = None) -> Iterator[Source]:
         with suppress(*READ_ERRORS):  # the reader meets the error again, at its place in the file
             while len(head) < _HEAD_BYTES and (more := first.read1(65_536)):
                 head += more
-        yield Source(file, stored, _decompress(stored), bytes(head), section)
+        yield Source(file, stored, _decompress(stored), bytes(head), section, closing)
 
 
 def suffix(name: str) -> str:

@@ -161,6 +161,11 @@ def test_html_nested_past_the_limit_is_rejected(tmp_path):
     assert "nested deeper" in reject.reason
 
 
+def test_a_document_that_fills_a_batch_is_kept_whole(tmp_path):
+    [record], _ = read(write(tmp_path / "a.txt", text := "word " * 200_000))
+    assert record["text"] == text
+
+
 def test_a_very_long_cell_is_kept_whole(tmp_path):
     records = [{"id": "1", "text": "word,\n" * 100_000}]
     assert read(write(tmp_path / "a.csv", as_table(records))) == (records, [])
