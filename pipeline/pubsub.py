@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import grpc
+import grpc  # type: ignore[import-untyped]
 from google import pubsub_v1
 from google.api_core import exceptions
 from google.auth import exceptions as auth_exceptions

@@ -15,11 +15,11 @@ from keybeam.pipeline.jobs.runners import new_pipeline, run_to_end
 from keybeam.pipeline.jobs.status import Status, say
 from keybeam.pipeline.jobs.supervisor import supervise
 from keybeam.pipeline.local import Local
+from keybeam.pipeline.sinks.delivery import DeliverFn
 from keybeam.pipeline.sinks.folder import Folder
 from keybeam.pipeline.sinks.remote import is_folder, is_index, is_topic, remote_sink
 from keybeam.pipeline.sinks.rolling import RollingSink
 from keybeam.pipeline.sinks.sink import Sink
-from keybeam.pipeline.sinks.transforms import WriteFn, WriteRejectsFn
 from keybeam.transforms import AnnotateBatches
 from keybeam.transforms.recipe import Recipe
 
@@ -51,32 +51,32 @@ def build_for_dataflow(pipeline: Any, job: Job) -> None:
 
 def _stream_here(job: Job) -> None:
     from keybeam.pipeline.sources.leases import Leases, check_subscription
-    from keybeam.pipeline.sources.subscription import AcknowledgeFn, ReadLeased
+    from keybeam.pipeline.sources.subscription import ReadLeased
 
     subscription, status = job.inputs[0], Status()
     pipeline = new_pipeline(job.runner, job.beam_arguments)
     check_subscription(subscription, (job.output, job.rejected))
     with closing(Leases(subscription)) as leases:
-        counter = Local(status)
-        _ = (
-            _annotate(pipeline | ReadLeased(leases, job.config.fields), job)
-            | "Acknowledge" >> beam.ParDo(AcknowledgeFn(leases))
-            | "Count" >> beam.Map(lambda done: counter.get().add(*done))
-        )
+        delivered = _annotate(pipeline | ReadLeased(leases, job.config.fields), job)
+        _ = delivered | "Acknowledge" >> beam.Map(_acknowledge, Local(leases), Local(status))
         _warm_up(job)
         greeting = f"streaming {subscription} to {job.output}; rejects go to {_rejected(job)}"
         supervise(lambda: run_to_end(pipeline), leases, status, greeting)
 
 
 def _annotate(batches: Any, job: Job) -> Any:
-    """The batches, each once its records and its rejects are durable."""
     output, rejects = _sink(job.output, job, job.update), _sink(_rejected(job), job, False)
     return (
         batches
         | AnnotateBatches(job.config, job.model)
-        | "Write" >> beam.ParDo(WriteFn(output))
-        | "WriteRejects" >> beam.ParDo(WriteRejectsFn(rejects))
+        | "Write" >> beam.ParDo(DeliverFn(output, rejects))
     )
+
+
+def _acknowledge(delivered: Any, leases: Any, status: Any) -> None:
+    receipts, written, rejected = delivered
+    leases.get().acknowledge([receipt.ack_id for receipt in receipts])
+    status.get().add(written, rejected, min(receipt.published for receipt in receipts))
 
 
 def _sink(address: str, job: Job, update: bool) -> Sink:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from keybeam.engine.records import first
 from keybeam.pipeline.report.agreement import judge
-from keybeam.pipeline.report.document import Document
+from keybeam.pipeline.report.document import Document, Extracted, Spot
 
 _HEAD = 1_500  # characters shown from the start of a field; after that, only around keywords
 _CONTEXT = 60
@@ -49,7 +49,7 @@ def to_card(document: Document, wanted: frozenset[str]) -> Card:
         for rank, (each, hit) in enumerate(zip(document.keywords, hits, strict=True))
         if rank < _MOST_KEYWORDS or short(each.lemma) in wanted
     ]
-    spots = [(each, each) for each, _ in shown]
+    spots: list[tuple[Extracted, Spot]] = [(each, each) for each, _ in shown]
     spots += islice(((each, spot) for each, _ in shown for spot in each.occurrences), _MOST_SPOTS)
     pieces = {}
     for number, (field, text) in enumerate(document.texts().items()):

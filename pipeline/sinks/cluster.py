@@ -1,7 +1,7 @@
 """Reaching an OpenSearch or Elasticsearch cluster, and putting its failures into words."""
 
 import os
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from opensearchpy import OpenSearch, SSLError, TransportError
@@ -12,12 +12,8 @@ _TIMEOUT_SECONDS = 60
 _CREDENTIALS = "KEYBEAM_INDEX_USER and KEYBEAM_INDEX_PASSWORD, or KEYBEAM_INDEX_API_KEY"
 
 
-class Address(NamedTuple):
-    cluster: str
-    index: str
-
-
-def parse_address(url: str) -> Address:
+def parse_address(url: str) -> tuple[str, str]:
+    """The cluster's URL and the index's name."""
     # Not echoed: a password can hide anywhere in an address that does not parse.
     if "@" in url:
         raise KeybeamError(f"the index's address holds credentials; set {_CREDENTIALS} instead")
@@ -27,7 +23,7 @@ def parse_address(url: str) -> Address:
         if parts.hostname and parts.port != 0 and index and not (parts.query or parts.fragment):
             # Left to itself, the client takes plain HTTP without a port to mean 9200.
             port = "" if parts.port else {"http": ":80", "https": ":443"}[parts.scheme]
-            return Address(f"{parts.scheme}://{parts.netloc}{port}{prefix}", unquote(index))
+            return f"{parts.scheme}://{parts.netloc}{port}{prefix}", unquote(index)
     except (ValueError, KeyError):
         pass
     raise KeybeamError("an index's address must have the form http(s)://HOST:PORT/INDEX")

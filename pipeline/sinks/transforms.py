@@ -8,7 +8,6 @@ A record is durable before its bundle ends.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
 
@@ -17,43 +16,21 @@ import apache_beam as beam
 from keybeam.engine.batch import Batch
 from keybeam.engine.config import ConfigSource, load_config
 from keybeam.pipeline.jobs.job import Job
-from keybeam.pipeline.sinks.rejects import write_rejects
 from keybeam.pipeline.sinks.remote import index_sink, topic_sink
 from keybeam.pipeline.sinks.rolling import RollingSink
 from keybeam.pipeline.sinks.sink import Sink
 from keybeam.transforms.batching import gather, scatter
-from keybeam.transforms.counters import count
 
 
-class WriteFn(beam.DoFn):
-    """Writes a batch, and passes it on with what the sink refused moved to its rejects."""
-
+class _WriteFn(beam.DoFn):
     def __init__(self, sink: Sink) -> None:
         self._sink = sink
 
     def process(self, batch: Batch) -> Iterator[Batch]:
-        refused = self._sink.write(batch)
-        count("written", len(batch.records) - len(refused))
-        count("rejected", len(refused))
-        if refused:
-            gone = {id(reject.content) for reject in refused}
-            kept = [n for n, record in enumerate(batch.records) if id(record) not in gone]
-            batch = replace(
-                batch,
-                records=[batch.records[n] for n in kept],
-                origins=[batch.origins[n] for n in kept],
-                rejected=batch.rejected + refused,
-            )
-        yield batch
+        yield Batch([], [], self._sink.write(batch))
 
     def teardown(self) -> None:
         self._sink.close()
-
-
-class WriteRejectsFn(WriteFn):
-    def process(self, batch: Batch) -> Iterator[Batch]:
-        write_rejects(self._sink, batch.rejected)
-        yield batch
 
 
 class _Write(beam.PTransform):
@@ -63,7 +40,7 @@ class _Write(beam.PTransform):
 
     def expand(self, records: Any) -> Any:
         self._sink.check()
-        return scatter(gather(records) | "Write" >> beam.ParDo(WriteFn(self._sink))).rejected
+        return scatter(gather(records) | "Write" >> beam.ParDo(_WriteFn(self._sink))).rejected
 
 
 class WriteToIndex(_Write):

@@ -52,18 +52,6 @@ def _receipt(received: Received, leases: Leases) -> Receipt:
     return receipt
 
 
-class AcknowledgeFn(beam.DoFn):
-    """Acknowledges a batch. Gives (records, rejects, the time of its oldest message)."""
-
-    def __init__(self, leases: Leases) -> None:
-        self._leases = Local(leases)
-
-    def process(self, batch: Any) -> Iterator[Any]:
-        receipts = [*batch.origins, *(reject.origin for reject in batch.rejected)]
-        self._leases.get().acknowledge([receipt.ack_id for receipt in receipts])
-        yield len(batch.records), len(batch.rejected), min(each.published for each in receipts)
-
-
 class ReadOnDataflow(beam.PTransform):
     """`Batch`es from Beam's reader, for a service that keeps a message until its work is done."""
 

@@ -10,6 +10,7 @@ import pytest
 from examples.servers import PubSub, free_port
 from keybeam.engine import Extractor
 from keybeam.pipeline.cli import main
+from keybeam.pipeline.jobs.supervisor import GRACE_SECONDS
 from keybeam.pipeline.sources.leases import LEASE_SECONDS, MAX_MESSAGES, PULL_MESSAGES, PULLS
 from tests.pipeline.streaming.support import (
     SAMPLES,
@@ -22,7 +23,6 @@ from tests.pipeline.streaming.support import (
     read_parts,
     receive,
     stand_in,
-    until,
 )
 
 BAD = [
@@ -191,8 +191,11 @@ def test_a_second_signal_gives_up_on_a_stalled_sink_and_hands_the_messages_back(
     with stand_in(lambda _, body: (503 if body else 200, {})) as url:
         run = start(subscription, url)
         run.until(lambda: "waiting for" in run.said)
-        until(lambda: run.terminate() or "stopped" in run.said)
-        assert run.wait(30) != 0
+        run.terminate()
+        time.sleep(1.5)
+        assert run.poll() is None
+        run.terminate()
+        assert run.wait(GRACE_SECONDS - 5) == 1
     assert "the subscription will deliver them again" in run.said
     assert [message.data for message in receive(subscription, 1)] == [b"Heat pumps"]
 
