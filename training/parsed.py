@@ -117,7 +117,7 @@ def _take(documents: Documents, indices: Indices) -> Documents:
         list(range(len(indices))),
         [documents.passages[index] for index in passages.tolist()],
         Tokens(bounds, passage, tokens.start[token], tokens.end[token], word, tokens.flags[token]),
-        Words([words.text[index] for index in kept.tolist()], *[own[kept] for own in words[1:]]),
+        Words._make([[words.text[i] for i in kept.tolist()], *[own[kept] for own in words[1:]]]),
         documents.tags[token],
         given and [given[index] for index in token.tolist()],
     ).having(lemmas=Lemmas._make(column[token] for column in documents.lemmas))

@@ -11,13 +11,13 @@ from keybeam.engine.candidates import SELECTORS
 from keybeam.engine.candidates.grouping import pack_spans, unite
 from keybeam.engine.classify import CLASSIFIERS
 from keybeam.engine.columns import Candidates, Documents, Features, Scores, Spans
-from keybeam.engine.config import Config, Positive, Settings
-from keybeam.engine.knowledge import Knowledge
+from keybeam.engine.config import Config, Positive, Settings, convert
+from keybeam.engine.knowledge import SHIPPED_PARTS, Knowledge
 from keybeam.engine.methods import Classifier, Selector, choose
 from keybeam.engine.postprocess.choice import choose_keywords
 
 
-class Member(Settings, frozen=True, forbid_unknown_fields=True):
+class Member(Settings, frozen=True):
     classifier: dict[str, Any]
     selector: dict[str, Any] | None = None  # without one, it scores all the ensemble's candidates
     copies: Annotated[int, Meta(ge=1, le=100)] = 1  # each is trained on its own sample
@@ -45,17 +45,19 @@ class Union(Selector, frozen=True):
 class Ensemble(Classifier, frozen=True):
     """Its features are its members' scores and votes."""
 
-    members: Annotated[tuple[Member, ...], Meta(min_length=1)]
+    members: Annotated[tuple[dict[str, Any], ...], Meta(min_length=1)]  # each a Member
     combine: Literal["majority", "union", "intersection", "regression"] = "majority"
 
     def seats(self) -> Iterator[tuple[Member, list[str]]]:
         """Each member, with the prefixes that its copies' learned parts go by."""
-        for index, member in enumerate(self.members):
+        for index, table in enumerate(self.members):
+            member = convert(table, Member, "classifier.members.")
             yield member, [f"{index}.{copy}." for copy in range(member.copies)]
 
     def needs(self) -> tuple[str, ...]:
+        # A member that was never trained may run on what is shipped.
         learned = [
-            prefix + name
+            name if name in SHIPPED_PARTS else prefix + name
             for member, prefixes in self.seats()
             for prefix in prefixes
             for name in member.own_classifier().needs()
@@ -65,12 +67,12 @@ class Ensemble(Classifier, frozen=True):
     def selector_for(self, configured: Selector) -> Selector:
         selectors = [
             member.own_selector() or member.own_classifier().selector_for(configured)
-            for member in self.members
+            for member, _ in self.seats()
         ]
         return Union(tuple(selectors))
 
     def featurize(self, documents: Documents, knowledge: Knowledge) -> Features:
-        columns = {}
+        columns: dict[str, Floats] = {}
         for member, prefixes in self.seats():
             own, index = own_candidates(member, documents, knowledge)
             classifier = member.own_classifier()
@@ -89,17 +91,21 @@ class Ensemble(Classifier, frozen=True):
         if self.combine == "regression":
             total = total_score(documents.features)
             return Scores(total, total > knowledge.part("threshold").arrays["value"])
-        columns = documents.features.values.T
-        scores, votes, voters = columns[::2], sum(columns[1::2]), len(columns) // 2
+        scores, ballots = documents.features.values[:, ::2], documents.features.values[:, 1::2]
+        votes, voters = _row_sums(ballots), ballots.shape[1]
         needed = {"majority": voters / 2, "union": 1, "intersection": voters}[self.combine]
         # Scores on unlike scales only break ties between equal numbers of votes.
-        tie_breaker = sum(scores / (1 + scores)) / voters
-        return Scores(np.float32((votes + tie_breaker) / (voters + 1)), votes >= needed)
+        tie_breaker = _row_sums(scores / (1 + scores)) / voters
+        return Scores((votes + tie_breaker) / np.float32(voters + 1), votes >= needed)
 
 
 def total_score(features: Features) -> Floats:
-    total: Floats = features.values[:, ::2].cumsum(axis=1)[:, -1].copy()
-    return total
+    return _row_sums(features.values[:, ::2])
+
+
+def _row_sums(values: Floats) -> Floats:
+    """Added strictly in order, so that rounding is the same in a batch of any size."""
+    return values.cumsum(axis=1)[:, -1].copy()
 
 
 def own_candidates(

@@ -43,14 +43,14 @@ class Kbann(BooleanClassifier, frozen=True):
 
 def feature_pairs(space: FeatureSpace) -> Ints:
     """Each hidden unit's inputs: two features that can be present together."""
-    pairs = np.array(list(combinations(range(len(space.names)), 2)), np.int32)
-    return pairs[space.category[pairs[:, 0]] != space.category[pairs[:, 1]]]
+    pairs = combinations(range(len(space.names)), 2)
+    return np.array([(a, b) for a, b in pairs if space.category[a] != space.category[b]], np.int32)
 
 
 def unit_states(vectors: Doubles, pairs: Ints) -> Doubles:
     """For each vector, a 1 for the state that each hidden unit's two inputs are in, of four."""
     state = vectors[:, pairs[:, 0]] + 2 * vectors[:, pairs[:, 1]]
-    return (state[:, :, None] == np.arange(4)).reshape(len(vectors), -1).astype(np.float64)
+    return np.eye(4)[state.astype(np.int32)].reshape(len(vectors), -1)
 
 
 def outputs(networks: Doubles, states: Doubles) -> Doubles:

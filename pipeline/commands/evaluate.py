@@ -64,9 +64,9 @@ def evaluate(
     protocol = evaluation.Protocol(match, gold_count, folds, repeats, from_scratch)
     model, settings = shared.read_model(), {**shared.settings(), "seed": seed}
     entrants = {}
-    for source in configs or [None]:
+    for source in [*configs] if configs else [None]:
         name = source or shared.model or "default"
-        config = load_config(model and model.config, source, settings)
+        config = load_config(model.config if model else None, source, settings)
         entrants[name] = config, _stages(name, config, model, folds)
 
     # Configs that agree on how to read and parse the input share that work.

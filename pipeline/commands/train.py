@@ -46,7 +46,8 @@ def train(
 
     _check_output(output)
     start = shared.read_model()
-    config = load_config(start and start.config, shared.config, shared.settings(), {"seed": seed})
+    carried = start.config if start else None
+    config = load_config(carried, shared.config, shared.settings(), {"seed": seed})
     starting = starting_stages(config, start)
     trained, failures = {}, []
     for lang, collection in read_collections(inputs, config).items():

@@ -37,10 +37,9 @@ def merged_rows(lesson: Lesson) -> Rows:
     documents, is_keyword = lesson.featurized()
     space = feature_space(lesson.stages.knowledge.language)
     row = space.rows_of(documents.features)
-    everyone, keywords = np.bincount(row), np.bincount(row, is_keyword)
-    seen = np.flatnonzero(everyone)
-    others = everyone[seen] - keywords[seen]
-    return Rows(space, space.vectors[seen], keywords[seen], others, lesson.corpus.gold)
+    keywords, others = (np.bincount(row, own).astype(float) for own in (is_keyword, ~is_keyword))
+    seen = np.flatnonzero(keywords + others)
+    return Rows(space, space.vectors[seen], keywords[seen], others[seen], lesson.corpus.gold)
 
 
 def best_threshold(scores: Doubles, keywords: Doubles, candidates: Doubles, gold: int) -> float:
