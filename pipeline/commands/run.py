@@ -82,7 +82,7 @@ def run(
 ) -> None:
     """Annotate a dump, or a Pub/Sub subscription without end.
 
-    Example: keybeam run --input 'dump/*.jsonl.gz' --output annotated --text-field body
+    Example: keybeam run --input 'dump/*.jsonl.gz' --output annotated
     """
     job = Job(
         inputs=tuple(inputs),

@@ -11,12 +11,14 @@ from keybeam.pipeline.sources.opening import Item
 
 _ACTIONS = ("index", "create", "update", "delete")
 _HIT_KEYS = ("fields", "found", "highlight", "inner_hits", "matched_queries", "sort")
-_ACTION_LINE = re.compile(rb'\W*\{\s*"(?:index|create|update|delete)"\s*:\s*\{[^{}]*\}\s*\}')
+_ACTION_LINE = re.compile(
+    rb'(?m)^[^\w\n]*\{\s*"(?:index|create|update|delete)"\s*:\s*\{[^{}]*\}\s*\}'
+)
 
 
 def is_bulk(head: bytes) -> bool:
-    """Whether a file starts with an action line of the bulk API."""
-    return _ACTION_LINE.match(head[:10_000]) is not None
+    """Whether a file has action lines of the bulk API near its start."""
+    return _ACTION_LINE.search(head[:10_000]) is not None
 
 
 def unwrap(items: Iterable[Item], fields: Fields, bulk: bool) -> Iterator[Item]:

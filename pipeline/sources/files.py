@@ -96,8 +96,8 @@ def check_text_field(files: list[File], fields: Fields) -> None:
             names.update(dict.fromkeys(field_names(record)))
     if count:
         raise KeybeamError(
-            f"no {' or '.join(map(repr, fields.text))} field in any of the {count:,} records "
-            f"looked at; give --text-field one of: {', '.join(islice(names, 40))}"
+            f"no {' or '.join(map(repr, fields.text))} field in the first records ({count:,} "
+            f"read); give --text-field one of: {', '.join(islice(names, 40))}"
         )
 
 

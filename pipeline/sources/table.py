@@ -40,7 +40,7 @@ def read(source: Source, fields: Fields) -> Iterator[Item]:
         elif not any(map(str.strip, cells)):
             continue
         elif len(cells) < needed or any(map(str.strip, cells[len(names) :])):
-            reason = f"the row has {len(cells)} cells, but the header has {len(names)}"
+            reason = f"the header has {len(names)} cells, but the row has {len(cells)}"
             yield line, len(raw), Reject(reason, raw)
         else:
             record = dict(zip(names, cells, strict=False))

@@ -211,7 +211,7 @@ def test_a_late_byte_in_another_encoding_rejects_only_its_row(tmp_path):
 
 def test_bulk_actions_without_a_document_are_rejected(tmp_path):
     lines = [{"delete": {"_id": 1}}, {"update": {"_id": "x"}}, {"doc": {"id": 2, "text": "a"}}]
-    records, [reject] = read(write(tmp_path / "a.ndjson", as_lines(lines)))
+    records, [_, reject] = read(write(tmp_path / "a.ndjson", b"// export\n" + as_lines(lines)))
     assert records == [{"_id": "x", "id": 2, "text": "a"}]
     assert reject.content == lines[0]
 
