@@ -7,6 +7,7 @@ from keybeam.engine.columns import Candidates, Documents
 from keybeam.engine.config import Config
 
 RANKER_TOP = 10  # for a classifier that only ranks
+MOST_ACCEPTED = 1000  # a yes-or-no classifier may accept half the phrases of a book
 STANDS_ALONE = (
     0.25  # a phrase must be free of the other keywords in more than this share of its uses
 )
@@ -25,13 +26,14 @@ def choose_keywords(
     if decides and accepted is not None:
         allowed = allowed & accepted
     only_ranks = decides and accepted is None and not are_probabilities
+    most = MOST_ACCEPTED if decides and accepted is not None else _NO_LIMIT
     return _choose(
         documents.candidates,
         documents.lemmas.stem,
         values,
         preferred | (allowed & (values >= 0)),
         preferred,
-        config.top or (RANKER_TOP if only_ranks else _NO_LIMIT),
+        config.top or (RANKER_TOP if only_ranks else most),
         decides and are_probabilities,
         not are_probabilities,
     )
