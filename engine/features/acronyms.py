@@ -31,7 +31,7 @@ def has_acronym(documents: Documents) -> Bools:
     token = np.flatnonzero(is_acronym.take(tokens.word))
     acronyms, bounds = spellings[tokens.word[token]].ravel(), 2 * token.searchsorted(tokens.bounds)
 
-    text = code_points("\n".join(["", *words.text]))
+    text = code_points("\n".join(["", *words.text, ""]))
     follows = np.flatnonzero((text[:-1] == _NEWLINE) | (text[:-1] == _HYPHEN))
     initial_bounds = np.append(np.flatnonzero(text[follows] == _NEWLINE), len(follows))
     return _has_acronym(

@@ -1,11 +1,12 @@
 """`keybeam train`: a model from labelled records."""
 
 import posixpath
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from keybeam.engine.config import load_config
+from keybeam.engine.config import Config, load_config
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline import storage
 from keybeam.pipeline.commands.labelled import (
@@ -69,6 +70,15 @@ def train(
     for lang, stages in starting.items():
         if lang not in trained and not stages.can_run():
             print(f"Documents in {lang} get the default selector and classifier.")
+        elif lang not in trained and stages.knowledge.learned and _methods_differ(config, carried):
+            note(f"{lang} was trained under other methods than the model now has; train it again")
+
+
+def _methods_differ(config: Config, carried: Mapping[str, Any] | None) -> bool:
+    earlier = load_config(carried)
+    return any(
+        getattr(config, s) != getattr(earlier, s) for s in ("tagger", "selector", "classifier")
+    )
 
 
 def _show_held_out(stages: "Stages", corpus: "Corpus", from_scratch: bool) -> None:

@@ -69,6 +69,16 @@ def test_without_a_model_a_preset_runs_or_names_the_command(preset):
             Extractor.load(preset)
 
 
+def test_a_yes_or_no_classifier_gives_at_most_a_thousand_keywords():
+    members = [{"classifier": {"name": "frequency"}, "top": 2000}]
+    config = {
+        "selector": {"name": "ngrams"},
+        "classifier": {"name": "ensemble", "members": members},
+    }
+    text = ", ".join(f"unit{number}" for number in range(1500))
+    assert len(Extractor.load(config).extract(text, lang="en")) == 1000
+
+
 def test_extraction_imports_no_training_library(tmp_path):
     model_of(("thesis-svm", "en")).write(tmp_path / "svm")
     script = (

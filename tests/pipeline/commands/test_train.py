@@ -78,6 +78,10 @@ def test_training_keeps_what_the_starting_model_had_learned(train):
     stages = Extractor.load(model="out.model").stages
     assert {type(own.classifier).__name__ for own in stages.values()} == {"NaiveBayes"}
 
+    Path("other.toml").write_text('selector.name = "ngrams"')
+    err = train(records(10), "--model", "out.model", "--config", "other.toml").err
+    assert "sv was trained under other methods" in err
+
 
 def test_a_stray_document_does_not_train_its_language(train):
     status, _, err = train(records(10) + records(1, "sv"), "--config", "thesis-nbc")
