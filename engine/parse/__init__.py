@@ -10,7 +10,7 @@ from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.methods import Tagger
 from keybeam.engine.parse.detection import declared_language, detect
 from keybeam.engine.parse.tokenizer import tokenize
-from keybeam.engine.records import Passage, first, passages
+from keybeam.engine.records import Passage, first, passages, plain_texts
 
 TAGGERS = {
     "window": "keybeam.engine.parse.window_tagger:WindowTagger",
@@ -33,7 +33,9 @@ def sort_by_language(batch: Batch, config: Config) -> tuple[Batch, dict[str, Tex
             continue
         lang = config.lang or declared_language(first(record, config.fields.lang))
         (by_language[lang] if lang else undeclared)[len(kept.records)] = text
-        kept.records.append(record)
+        kept.records.append(
+            {**record, **plain_texts(text, config.fields)} if config.fields.html else record
+        )
         kept.origins.append(origin)
     if undeclared:
         detected = detect(list(undeclared.values()))
