@@ -20,6 +20,7 @@ from contextlib import contextmanager, suppress
 from itertools import cycle, islice
 from pathlib import Path
 
+import msgspec
 from google.api_core.exceptions import DeadlineExceeded
 
 from examples.servers import OpenSearch, PubSub
@@ -92,12 +93,13 @@ class Stream:
                 sys.exit(self._log.read_text())
             with suppress(DeadlineExceeded):
                 response = client.pull(subscription=self._results, max_messages=1000, timeout=5)
-                if received := list(response.received_messages):
+                # The plain protocol buffers, to leave the processor to the job.
+                if received := type(response).pb(response).received_messages:
                     ids = [each.ack_id for each in received]
                     client.acknowledge(subscription=self._results, ack_ids=ids)
                 for message in (each.message for each in received):
-                    id = json.loads(message.data)["id"]
-                    times.setdefault(id, message.publish_time.timestamp())
+                    id = msgspec.json.decode(message.data)["id"]
+                    times.setdefault(id, message.publish_time.ToMicroseconds() / 1e6)
         return times
 
 

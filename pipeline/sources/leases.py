@@ -85,7 +85,7 @@ class Leases:
         self._pull_client.transport.close()
 
     def close(self) -> None:
-        """Hand back what was not acknowledged, so that another process gets it at once."""
+        """Hand back what was not acknowledged, for another process to take."""
         self.stop()
         self._closed.set()
         self._set_deadline(0)

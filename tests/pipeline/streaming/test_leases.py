@@ -2,19 +2,21 @@ import time
 from contextlib import closing
 
 from keybeam.pipeline.sources.leases import MAX_BYTES, PULLS, Leases
-from tests.pipeline.streaming.support import pull, until
+from tests.pipeline.streaming.support import pull
 
 
-def test_what_is_not_acknowledged_is_handed_back_at_once(pubsub):
+def test_what_is_not_acknowledged_is_handed_back_at_once(pubsub, monkeypatch):
+    # Full, as behind a stalled sink: the emulator would serve a waiting pull even once cancelled.
+    monkeypatch.setattr("keybeam.pipeline.sources.leases.PULLS", 1)
+    monkeypatch.setattr("keybeam.pipeline.sources.leases.MAX_MESSAGES", 1)
     topic, subscription = pubsub.create()
     pubsub.publish(topic, [b"a", b"b"])
     with closing(Leases(subscription)) as leases:
         group = next(leases.groups())
-        until(lambda: len(leases) == 2)
+        assert len(group) == 2
         leases.acknowledge([group[0].ack_id])
-    assert [each.data for each in pull(subscription, 5)] == list(
-        {b"a", b"b"} - {group[0].message.data}
-    )
+    left = {b"a", b"b"} - {group[0].message.data}
+    assert {each.data for each in pull(subscription, 5)} == left
 
 
 def test_large_messages_are_held_up_to_a_size(pubsub):
