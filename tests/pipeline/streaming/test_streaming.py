@@ -52,17 +52,17 @@ def test_nothing_is_lost_to_three_kills_and_an_index_outage(
 
     for part in range(3):
         publish(part)
+        before = index.count() if part else 0
         run = start(subscription, index.url)
         run.until(lambda run=run: "streaming" in run.said)
-        before = index.count()
         run.until(lambda before=before: index.count() > before)
         run.kill()
         run.wait()
     assert index.count() < 3 * 1_980, "the kills came too late to prove anything"
 
     publish(3)
-    run = start(subscription, index.url)
     before = index.count()
+    run = start(subscription, index.url)
     run.until(lambda: index.count() > before)
     opensearch.stop()
     try:
@@ -102,7 +102,7 @@ def test_a_stalled_sink_keeps_its_leases_and_takes_on_no_more(pubsub, start):
             before = psutil.Process(run.pid).memory_info().rss
             # 35 MB more are on offer while the deadline passes.
             pubsub.publish(topic, encoded(each | {"pad": "x" * 10_000} for each in records[4_500:]))
-            run.until(lambda: run.said.count("in hand") == 3)
+            run.until(lambda: run.said.count("in hand") >= 3)
             assert psutil.Process(run.pid).memory_info().rss < before + 5_000_000
             held = int(run.said.split("in hand ")[-1].replace(",", ""))
             assert MAX_MESSAGES <= held <= MAX_MESSAGES + PULLS * PULL_MESSAGES
