@@ -34,7 +34,7 @@ class Lexicon:
         self.is_stop = np.zeros(len(self.words), np.bool_)
         self.is_stop[[self.entry_of.get(word, 0) for word in language.stop_words]] = True
         self.is_stop[0] = False
-        self._heads = _Heads(self.entry_of, self.paradigm.astype(np.bool_).tobytes())
+        self._heads = _Heads(self.entry_of, ((self.paradigm > 0) & ~self.is_stop).tobytes())
 
     def _keys(self, packed: Bytes) -> Keys:
         return hash_lines(to_code_points(packed.tobytes().decode()), len(self.words))

@@ -13,6 +13,7 @@ _TAGS = {
     Role.PARTICIPLE: "PC",
     Role.NUMBER: "RG RO",
     Role.COMPARATIVE: "JJ|KOM JJ|SUV",
+    Role.POSSESSIVE: "END",  # ours: the ending of "EU:s" is a token of its own
     Role.VERB: "VB",
     Role.INFINITIVE: "VB|INF",
     Role.ADVERB: "AB HA PL",
@@ -48,7 +49,6 @@ def _with_genitives(*rules: tuple[str, str]) -> list[tuple[str, str]]:
 
 
 _ENDINGS = [
-    *[(f":{ending}", "") for ending in ("s", "n", "en", "et", "t", "ar", "er", "ns", "na")],
     *_with_genitives(
         *[
             (suffix + ending, suffix)
@@ -72,8 +72,10 @@ _ENDINGS = [
 ]
 
 _VOWELS = "aeiouyåäö"
-# Plural endings of participles, and their singular.
-_PARTICIPLES = (("nde", "nde"), ("ade", "ad"), ("na", "en"), ("da", "d"), ("ta", "t"))
+_UNINFLECTED = frozenset(
+    "bra extra förra första nästa sista enda äkta samtida nutida stilla".split()
+)
+_ENDINGS_OF_A_NOUNS = ("a", "as", "an", "ans", "or", "ors", "orna", "ornas", "on", "onen")
 
 
 def _tag_of(xpos: str) -> str:
@@ -85,35 +87,39 @@ def _tag_of(xpos: str) -> str:
 
 
 def _base_form(phrase: Phrase) -> str:
+    return _inflect(phrase).replace(" :", ":")
+
+
+def _inflect(phrase: Phrase) -> str:
     """Singular and indefinite, with adjectives that agree: "offentliga rummen", "offentligt rum"."""
     *modifiers, head = phrase.words
     role, lemma = phrase.roles[-1], phrase.lemmas[-1]
     is_name = not phrase.seen_in_lower_case and (role == Role.NAME or phrase.seen_capitalised)
-    if is_name and ":" not in head:  # "Röda korset" keeps its form, but no name keeps a genitive
+    if is_name:  # "Röda korset" keeps its form, but no name keeps a genitive
         is_genitive = head.endswith("s") and role == Role.GENITIVE and lemma != head
         return " ".join([*modifiers, head[:-1] if is_genitive else head])
     if role in (Role.PLURAL, Role.DEFINITE) and lemma == head and head.endswith(("er", "ar", "or")):
         return " ".join(phrase.words)  # used in the plural only, like "sociala medier"
+    if role <= Role.GENITIVE and lemma.endswith("a") and not head.endswith(_ENDINGS_OF_A_NOUNS):
+        lemma = head  # the lexicon knows only a verb that is written the same
     for index in reversed(range(len(modifiers))):
-        word, word_role = modifiers[index], phrase.roles[index]
-        if word_role == Role.ADJECTIVE and word.endswith(("a", "e", "å")):
-            singular = _singular(word) if word.endswith("ade") else phrase.lemmas[index]
-        elif word_role == Role.PARTICIPLE:
-            singular = _singular(word)
-        elif word_role == Role.COMPARATIVE:
+        if phrase.roles[index] == Role.COMPARATIVE:
             continue
-        else:
+        if phrase.roles[index] not in (Role.ADJECTIVE, Role.PARTICIPLE):
             break
-        if singular != word:
+        if (singular := _singular(modifiers[index], phrase.lemmas[index])) != modifiers[index]:
             modifiers[index] = _neuter(singular) if phrase.is_neuter else singular
     return " ".join([*modifiers, lemma])
 
 
-def _singular(participle: str) -> str:
-    for plural, singular in _PARTICIPLES:
-        if participle.endswith(plural):
-            return participle.removesuffix(plural) + singular
-    return participle
+def _singular(word: str, lemma: str) -> str:
+    """The indefinite singular of an adjective or a participle."""
+    if word in _UNINFLECTED or word.endswith("nde") or not word.endswith(("a", "e", "å")):
+        return word
+    if not lemma.endswith("a"):
+        return lemma
+    # The lexicon gave a verb or a noun instead: "öka" for "ökade", "låga" for "låga".
+    return word[:-2] + "en" if word.endswith("na") and word[-3] not in _VOWELS else word[:-1]
 
 
 def _neuter(adjective: str) -> str:

@@ -159,7 +159,10 @@ def _token_end(text: CodePoints, start: int) -> int:
 
 @kernel
 def _is_prefix(text: CodePoints, at: int) -> bool:
-    """The dot of ".NET", or the apostrophe of a possessive "'s"."""
+    """The dot of ".NET", the apostrophe of a possessive "'s", or the colon of "EU:s" and "3:e"."""
+    if text[at] == COLON:
+        is_short = min(kind_of(text[at + 2]), kind_of(text[at + 3])) < MARK
+        return kind_of(text[at - 1]) >= MARK and kind_of(text[at + 1]) == LOWER and is_short
     if text[at] == DOT:
         capitals = kind_of(text[at + 1]) == UPPER and kind_of(text[at + 2]) == UPPER
         return capitals and (kind_of(text[at - 1]) <= LINE_BREAK or text[at - 1] in OPENERS)
@@ -188,12 +191,9 @@ def _joins(text: CodePoints, at: int) -> bool:
         return not _is_prefix(text, at)
     if char == DOT:  # "Node.js" and "3.5", but not "the end.Next sentence"
         return after != UPPER or (before == UPPER and kind_of(text[at + 2]) != LOWER)
-    if char == COLON:  # "12:30", and the Swedish endings of "EU:s" and "3:e"
-        is_ending = after == LOWER and min(kind_of(text[at + 2]), kind_of(text[at + 3])) < MARK
-        return is_ending or (before == DIGIT and after == DIGIT)
     if char == SLASH:  # "TCP/IP" and "24/7", but not "cats/dogs"
         return before != LOWER and after != LOWER and kind_of(text[at + 2]) != LOWER
-    return bool(char == COMMA and before == DIGIT and after == DIGIT)
+    return bool(char in (COMMA, COLON) and before == DIGIT and after == DIGIT)
 
 
 @kernel
@@ -235,7 +235,7 @@ def _list_words(
 
 @kernel
 def _shape(spelling: CodePoints) -> int:
-    shape = NOISE if len(spelling) >= LONGEST_WORD else 0
+    shape = NOISE if len(spelling) >= LONGEST_WORD or spelling[0] == COLON else 0
     small = capitals = dots = slashes = 0
     for char in spelling:
         kind = kind_of(char)

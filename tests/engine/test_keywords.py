@@ -122,7 +122,8 @@ def test_text_without_content_gives_none(ten, text):
         ("sv", "Vi följer den {}.", "ökade arbetslösheten", "ökad arbetslöshet"),
         ("sv", "De använder {}.", "sociala medier", "sociala medier"),
         ("sv", "Hon arbetar på {} nu.", "Röda korset", "röda korset"),
-        ("sv", "Det är {} regler.", "EU:s", "eu"),
+        ("sv", "Det är {}:s regler.", "EU", "eu"),
+        ("sv", "Vi följer {}.", "EU:s regler", "eu:s regel"),
         ("sv", "Det sker i {}.", "maj", "maj"),
     ],
 )

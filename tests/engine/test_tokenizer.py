@@ -14,7 +14,7 @@ def tokens_of(*texts, flag=None):
 @pytest.mark.parametrize(
     "word",
     "H5N1 Wi-Fi-6 F# C++ .NET ASP.NET R&D Node.js TCP/IP U.S. 3.14 1,000 10:45 isn't O’Brien "
-    "snake_case SJ:s 21:a barn- t.ex nai\u0308ve co\xadoperate".split(),
+    "snake_case barn- t.ex nai\u0308ve co\xadoperate".split(),
 )
 def test_a_word_keeps_its_own_symbols(word):
     assert tokens_of(f"see {word} here") == ["see", word, "here"]
@@ -27,6 +27,7 @@ def test_a_word_keeps_its_own_symbols(word):
         ("the end.Next one", "the end . Next one"),
         ("the ship’s bow", "the ship ’s bow"),
         ("wait--what...", "wait -- what ..."),
+        ("SJ:s 21:a tåg", "SJ :s 21 :a tåg"),
         ("note:this", "note : this"),
         ("(a+b)", "( a + b )"),
         ("at http://a.example/x?y=1.", "at http://a.example/x?y=1 ."),

@@ -71,4 +71,7 @@ def align(sentences: Sequence[Sentence], knowledge: Knowledge) -> Tagged:
     is_compound = shape[tokens.word] & HYPHENATED > 0
     has_head = language.role_of_tag[last] <= Role.COMPARATIVE
     tags = np.where(is_compound & has_head, last, first)
+    if "END" in language.tags:
+        is_ending = np.array([word[0] == ":" and word[1:].isalpha() for word in text])
+        tags[is_ending[tokens.word]] = language.tags.index("END")
     return Tagged(passages, tokens, knowledge.lexicon.look_up(text, shape), tags)

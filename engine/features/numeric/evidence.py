@@ -1,21 +1,31 @@
 """What the features are made from: facts about each token, and about each word family."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, kernel, number_keys
 from keybeam.engine.candidates.runs import CONTENT, ENDS, STARTS, places
-from keybeam.engine.columns import IN_TITLE, STARTS_PARAGRAPH, STARTS_SENTENCE, Documents, Tokens
+from keybeam.engine.columns import (
+    ACRONYM,
+    CAPITALISED,
+    IN_TITLE,
+    STARTS_PARAGRAPH,
+    STARTS_SENTENCE,
+    Documents,
+    Tokens,
+)
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
+from keybeam.engine.layers import snap
 from keybeam.engine.lexicon import VECTOR_STEP
 
 COMMONEST_ZIPF = 7.0
 UNLISTED_ZIPF = 1.5
-LONGEST_LEAD = 60  # tokens
+LONGEST_TITLE, LONGEST_LEAD = 25, 60  # tokens
 _UNIT = 4096
+_CASE = CAPITALISED | ACRONYM
 
 _LOGS = np.log(np.arange(4096).clip(1)).astype(np.float32)
 
@@ -23,7 +33,8 @@ _LOGS = np.log(np.arange(4096).clip(1)).astype(np.float32)
 class Evidence(NamedTuple):
     # Per document
     bounds: Ints
-    lead_end: Ints  # the token after the title and the first sentence
+    title_end: Ints  # the token after the title, or after an opening that reads like one
+    lead_end: Ints  # and after the first sentence
     # Per token
     flags: Bytes
     shape: Bytes
@@ -39,6 +50,7 @@ class Evidence(NamedTuple):
     # Per family: the tokens of one document that share a stem
     uses: Ints
     first_use: Ints
+    is_in_title: Bools
     salience: Floats  # frequent here and rare in general, relative to the document's most salient
     topic: Floats  # likeness in meaning to the rest of the document
     lead: Floats  # and to its lead
@@ -52,16 +64,18 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
     zipf = np.where(is_unlisted, np.float32(UNLISTED_ZIPF), lexicon.zipf.take(words.entry))
     family, family_bounds = number_keys(documents.lemmas.stem, tokens.bounds)
     uses, first_use, salience = _families(family, family_bounds, place, tokens.word, zipf)
-    lead_end = _lead_ends(tokens)
+    shape = words.shape.take(tokens.word)
+    title_end, lead_end = _openings(tokens, shape, place)
     vector_row = lexicon.vector_row.take(words.entry).take(tokens.word.take(first_use))
     topic, lead = _likeness(
         family_bounds, first_use, salience, lead_end, vector_row, lexicon.vectors
     )
     return Evidence(
         tokens.bounds,
+        title_end,
         lead_end,
         tokens.flags,
-        words.shape.take(tokens.word),
+        shape,
         role,
         *_neighbours(tokens.flags, role, place),
         tokens.end - tokens.start,
@@ -70,6 +84,7 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
         family,
         uses,
         first_use,
+        first_use < title_end.repeat(np.diff(family_bounds)),
         salience,
         topic,
         lead,
@@ -79,6 +94,13 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
 @kernel
 def log(count: int) -> np.float32:
     return np.float32(_LOGS[count] if count < len(_LOGS) else np.log(np.float64(count)))
+
+
+@kernel
+def write(values: Floats, candidate: int, at: int, row: tuple[Any, ...]) -> None:
+    """Put some of a candidate's features in its row, from column `at`, on the network's grid."""
+    for column in range(len(row)):
+        values[np.uint64(candidate), np.uint64(at + column)] = snap(row[column])
 
 
 @kernel
@@ -96,18 +118,39 @@ def _neighbours(flags: Bytes, role: Bytes, place: Bytes) -> tuple[Bytes, Bytes, 
 
 
 @kernel
-def _lead_ends(tokens: Tokens) -> Ints:
-    ends = np.empty(len(tokens.bounds) - 1, np.int32)
-    for document in range(len(ends)):
+def _openings(tokens: Tokens, shape: Bytes, place: Bytes) -> tuple[Ints, Ints]:
+    title_ends = np.empty(len(tokens.bounds) - 1, np.int32)
+    lead_ends = np.empty_like(title_ends)
+    for document in range(len(title_ends)):
         start = token = tokens.bounds[document]
-        stop = min(tokens.bounds[document + 1], start + LONGEST_LEAD)
+        stop = tokens.bounds[document + 1]
         while token < stop and tokens.flags[token] & IN_TITLE:
             token += 1
+        if token == start:
+            token = _implied_title_end(
+                start, min(stop, start + LONGEST_TITLE), tokens.flags, shape, place
+            )
+        title_ends[document] = token
+        stop = min(stop, token + LONGEST_LEAD)
         token = min(token + 3, stop)
         while token < stop and not tokens.flags[token] & STARTS_SENTENCE:
             token += 1
-        ends[document] = token
-    return ends
+        lead_ends[document] = token
+    return title_ends, lead_ends
+
+
+@kernel
+def _implied_title_end(start: int, stop: int, flags: Bytes, shape: Bytes, place: Bytes) -> int:
+    """Text often opens with its title: as a paragraph, or run together with the first sentence."""
+    for token in range(start + 1, stop):
+        if flags[token] & STARTS_PARAGRAPH:
+            return token
+        if flags[token] & STARTS_SENTENCE:
+            break
+        case, case_before = shape[token] & _CASE, shape[token - 1] & _CASE
+        if token > start + 2 and case == CAPITALISED != case_before and place[token - 1] & ENDS:
+            return token
+    return start
 
 
 @kernel

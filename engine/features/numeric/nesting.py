@@ -1,0 +1,56 @@
+"""How the phrase's count compares with those of the longer and shorter phrases at its place."""
+
+import numpy as np
+
+from keybeam.engine.arrays import Floats, Ints, kernel
+from keybeam.engine.columns import Candidates
+from keybeam.engine.features.numeric.evidence import Evidence, log, write
+
+LONGEST_PART = 4  # tokens
+
+NAMES = tuple(
+    f"{side}_{name}"
+    for side in ("left", "right")
+    for name in ("commonest_extension", "extensions", "share_of_part", "part_count")
+)
+
+
+@kernel
+def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int) -> None:
+    counts = candidates.occurrences[1:] - candidates.occurrences[:-1]
+    parts = _parts(candidates, len(evidence.flags))
+    for side in range(2):
+        commonest, extensions = np.zeros_like(counts), np.zeros_like(counts)
+        for candidate, part in enumerate(parts[side]):
+            if part >= 0:
+                commonest[part] = max(commonest[part], counts[candidate])
+                extensions[part] += 1
+        for candidate, part in enumerate(parts[side]):
+            count = np.float32(counts[candidate])
+            row = (
+                np.float32(commonest[candidate]) / count,
+                log(extensions[candidate] + 1),
+                count / np.float32(counts[part]) if part >= 0 else np.float32(0),
+                log(counts[part] if part >= 0 else 1),
+            )
+            write(values, candidate, at + side * len(row), row)
+
+
+@kernel
+def _parts(candidates: Candidates, tokens: int) -> Ints:
+    """Each candidate's longest part that is a candidate too: without its left end, and its right."""
+    first, end, occurrences = candidates.first, candidates.end, candidates.occurrences
+    starting = np.zeros((tokens, LONGEST_PART + 1), np.int32)  # by length: the candidate, plus one
+    for candidate in range(len(candidates.key)):
+        for occurrence in range(occurrences[candidate], occurrences[candidate + 1]):
+            length = end[occurrence] - first[occurrence]
+            starting[first[occurrence], length if length <= LONGEST_PART else 0] = candidate + 1
+    parts = np.empty((2, len(candidates.key)), np.int32)
+    for candidate in range(len(candidates.key)):
+        low, high = first[occurrences[candidate]], end[occurrences[candidate]]
+        tail = head = 0
+        for length in range(1, min(high - low, LONGEST_PART + 1)):
+            tail = starting[high - length, length] or tail
+            head = starting[low, length] or head
+        parts[0, candidate], parts[1, candidate] = tail - 1, head - 1
+    return parts
