@@ -31,7 +31,7 @@ setup(
         "msgspec>=0.19",
         "nltk>=3.9",
         "numba>=0.61",
-        "numpy>=2.0",
+        "numpy>=2.1",
         "pyarrow>=20",
         "PyStemmer>=3.0",
         "rich>=13",

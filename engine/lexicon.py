@@ -1,6 +1,6 @@
 """What is known ahead about a language's words. Entry 0 stands for every unknown word."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 import numpy as np
 
@@ -31,10 +31,15 @@ class Lexicon:
         self.vectors = arrays["vectors"]
         self.lemma_key = self._keys(arrays["words"])[self.lemma]
         self.stem_key = self._keys(arrays["stems"])
-        self.is_stop = np.zeros(len(self.words), np.bool_)
-        self.is_stop[[self.entry_of.get(word, 0) for word in language.stop_words]] = True
-        self.is_stop[0] = False
+        self.is_stop = self._marked(language.stop_words)
+        self.is_filler = self._marked(language.fillers)[self.lemma]
+        self.is_linker = self._marked(language.linkers)
         self._heads = _Heads(self.entry_of, ((self.paradigm > 0) & ~self.is_stop).tobytes())
+
+    def _marked(self, words: Iterable[str]) -> Bools:
+        marked = np.zeros(len(self.words), np.bool_)
+        marked[[self.entry_of[word] for word in words if word in self.entry_of]] = True
+        return marked
 
     def _keys(self, packed: Bytes) -> Keys:
         return hash_lines(to_code_points(packed.tobytes().decode()), len(self.words))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import typer
 
 from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.commands.adapt import adapt
 from keybeam.pipeline.commands.evaluate import evaluate
 from keybeam.pipeline.commands.extract import extract
 from keybeam.pipeline.commands.report import report
@@ -25,6 +26,7 @@ app = typer.Typer(
 app.command()(extract)
 app.command()(run)
 app.command()(train)
+app.command()(adapt)
 app.command()(evaluate)
 app.command()(report)
 

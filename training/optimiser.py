@@ -75,31 +75,39 @@ def table_gradient(table: Floats, rows: Ints, error: Floats) -> Floats:
 
 
 class Adam:
-    """With decoupled weight decay, and a rate that falls to zero over the planned steps."""
+    """With decoupled weight decay: towards zero or, if anchored, towards the starting weights."""
 
-    def __init__(self, weights: Weights, rate: float, steps: int, decay: dict[str, float]) -> None:
-        self.weights, self.rate, self.steps, self.decay = weights, rate, steps, decay
-        self.moments = {name: np.zeros((2, w.size), np.float32) for name, w in weights.items()}
+    def __init__(self, weights: Weights, decay: dict[str, float], anchored: bool = False) -> None:
+        self.weights, self.decay = weights, decay
+        self.state = {name: np.zeros((3, w.size), np.float32) for name, w in weights.items()}
+        for name in weights if anchored else ():
+            self.state[name][2] = weights[name].ravel()
         self.step = 0
 
-    def update(self, gradients: Weights) -> None:
-        rate = self.rate * (1 - self.step / self.steps)
+    def update(self, gradients: Weights, rate: float) -> None:
         self.step += 1
-        unbias = (1 - 0.99**self.step) ** 0.5 / (1 - 0.9**self.step)
+        unbiased = np.float32(rate * (1 - 0.99**self.step) ** 0.5 / (1 - 0.9**self.step))
         for name, gradient in gradients.items():
-            shrink = np.float32(1 - rate * self.decay.get(name, 0.0))
-            flat = self.weights[name].reshape(-1)
-            _adam(flat, gradient.reshape(-1), self.moments[name], np.float32(rate * unbias), shrink)
+            pull = np.float32(rate * self.decay.get(name, 0.0))
+            flat = self.weights[name].reshape(-1, copy=False)
+            _adam(flat, gradient.ravel(), *self.state[name], unbiased, pull)
 
 
 @kernel
-def _adam(weights: Floats, gradient: Floats, moments: Floats, rate: float, shrink: float) -> None:
+def _adam(
+    weights: Floats,
+    gradient: Floats,
+    mean: Floats,
+    square: Floats,
+    anchor: Floats,
+    rate: float,
+    pull: float,
+) -> None:
     tiny = np.float32(1e-16)  # also keeps idle moments out of the slow subnormal range
     for at in range(len(weights)):
-        mean = np.float32(0.9) * moments[0, at] + np.float32(0.1) * gradient[at] + tiny
-        square = np.float32(0.99) * moments[1, at] + np.float32(0.01) * gradient[at] ** 2 + tiny
-        moments[0, at], moments[1, at] = mean, square
-        weights[at] = weights[at] * shrink - rate * mean / np.sqrt(square)
+        mean[at] = np.float32(0.9) * mean[at] + np.float32(0.1) * gradient[at] + tiny
+        square[at] = np.float32(0.99) * square[at] + np.float32(0.01) * gradient[at] ** 2 + tiny
+        weights[at] -= rate * mean[at] / np.sqrt(square[at]) + pull * (weights[at] - anchor[at])
 
 
 def minibatches(count: int, size: int, random: np.random.Generator) -> Iterator[NDArray[np.int64]]:

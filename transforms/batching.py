@@ -26,7 +26,7 @@ class _BatchCoder(beam.coders.Coder):
         return pickle.loads(data)
 
     def estimate_size(self, batch: Batch) -> int:
-        return characters(batch.records)
+        return BATCH_CHARACTERS * len(batch.records) // BATCH_RECORDS  # only for monitoring
 
     def to_type_hint(self) -> type[Batch]:
         return Batch

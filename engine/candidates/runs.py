@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from keybeam.engine.arrays import Bools, Bytes, Ints, kernel
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, kernel
 from keybeam.engine.columns import (
     ACRONYM,
     CAPITALISED,
@@ -27,6 +27,9 @@ from keybeam.engine.methods import Selector
 
 # Where in a phrase a token may stand.
 STARTS, INSIDE, ENDS, ALONE, LINKS, LEADS, CONTENT = 1, 2, 4, 8, 16, 32, 64
+ANYWHERE = STARTS | INSIDE | ENDS | ALONE
+
+COMMON, EVERYDAY = 4.3, 5.0  # on the Zipf scale
 
 
 class Runs(Selector, frozen=True):
@@ -38,51 +41,67 @@ class Runs(Selector, frozen=True):
 
 
 def places(documents: Documents, knowledge: Knowledge) -> Bytes:
-    lexicon, language, words = knowledge.lexicon, knowledge.language, documents.words
-    whole = np.where(words.prefix, 0, words.entry)
-    is_linker = np.zeros(len(whole), np.bool_)
-    for linker in language.linkers:
-        is_linker |= whole == lexicon.entry_of[linker]
-    role = language.role_of_tag.take(documents.tags)
-    return _places(documents.tokens, role, words.shape, lexicon.is_stop.take(whole), is_linker)
+    """Per token: where in a phrase it may stand."""
+    lexicon, words = knowledge.lexicon, documents.words
+    role = knowledge.language.role_of_tag.take(documents.tags)
+    listed = np.where(words.prefix, 0, words.entry)
+    lists = (lexicon.is_stop, lexicon.is_filler, lexicon.is_linker, lexicon.zipf)
+    return _places(documents.tokens, role, words.shape, *(each.take(listed) for each in lists))
 
 
 @kernel
-def _places(tokens: Tokens, roles: Bytes, shapes: Bytes, is_stop: Bools, is_linker: Bools) -> Bytes:
+def _places(
+    tokens: Tokens,
+    roles: Bytes,
+    shapes: Bytes,
+    is_stop: Bools,
+    is_filler: Bools,
+    is_linker: Bools,
+    zipf: Floats,
+) -> Bytes:
     places = np.zeros(len(roles), np.uint8)
     before = 0  # the shape of the token before
     for token in range(len(roles)):
         word, role = tokens.word[token], roles[token]
-        shape, following = shapes[word], roles[min(token + 1, len(roles) - 1)]
+        shape, length = shapes[word], tokens.end[token] - tokens.start[token]
         is_word = shape & (HAS_LETTER | NOISE) == HAS_LETTER
         # "IT" and "US" are no stop words where they are tagged as nouns.
         is_content = is_word and (not is_stop[word] or (shape & ACRONYM and role <= Role.NAME))
-        # Whatever their tags: "3D", "follow-up", and capitals in the middle of a sentence.
-        is_coined = shape & (HAS_DIGIT | HYPHENATED) and role != Role.PARTICIPLE
-        is_name = shape & CAPITALISED and not tokens.flags[token] & (STARTS_SENTENCE | IN_TITLE)
         place = 0
         if is_word and shape & DANGLING:
             place = STARTS | INSIDE
-        elif is_content and (
-            role <= Role.ADJECTIVE or is_coined or (is_name and role != Role.PARTICIPLE)
-        ):
-            place = STARTS | INSIDE | ENDS | ALONE
-        elif is_content and (role == Role.PARTICIPLE or role == Role.COMPARATIVE):
-            place = STARTS | INSIDE
-        elif is_content and role == Role.ADVERB and Role.GERUND <= following <= Role.PARTICIPLE:
-            place = LEADS if tokens.end[token] - tokens.start[token] > 4 else 0  # "fully automated"
+        elif is_content:
+            following = roles[min(token + 1, len(roles) - 1)]
+            place = _content_place(role, following, shape, tokens.flags[token], zipf[word])
+            place &= ~ALONE if length == 1 or is_filler[word] else place
+            place |= CONTENT if length > 1 else 0
         elif role == Role.NUMBER and before & CAPITALISED and shape & HAS_DIGIT:  # "Windows 11"
             place = INSIDE | ENDS
         elif role == Role.POSSESSIVE or (role == Role.CONJUNCTION and before & DANGLING):
             place = INSIDE
         elif is_linker[word]:
             place = LINKS
-        if tokens.end[token] - tokens.start[token] == 1:
-            place &= ~ALONE
-        elif is_content:
-            place |= CONTENT
         places[token], before = place, shape
     return places
+
+
+@kernel
+def _content_place(role: int, following: int, shape: int, flags: int, zipf: float) -> int:
+    if role == Role.PARTICIPLE:
+        return STARTS | INSIDE
+    # Whatever their tags: "3D", "follow-up", and capitals in the middle of a sentence.
+    is_coined = shape & (HAS_DIGIT | HYPHENATED)
+    is_name = shape & CAPITALISED and not flags & (STARTS_SENTENCE | IN_TITLE)
+    if role <= Role.NAME or is_coined or is_name:
+        return ANYWHERE
+    if role == Role.GERUND:
+        return ANYWHERE if zipf < COMMON else ANYWHERE & ~ALONE
+    if role == Role.ADJECTIVE and zipf < COMMON:  # it may well be a noun that the tagger misread
+        return ANYWHERE
+    if role <= Role.COMPARATIVE and role != Role.NUMBER:
+        return STARTS | INSIDE
+    is_premodifier = role == Role.ADVERB and Role.GERUND <= following <= Role.PARTICIPLE
+    return LEADS if is_premodifier and zipf < EVERYDAY else 0  # "fully automated", not "so big"
 
 
 @kernel

@@ -10,6 +10,7 @@ from keybeam.engine.features.numeric import numeric_features
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights
+from keybeam.engine.lexicon import Lexicon
 from keybeam.engine.methods import Classifier
 
 WORD_PLACES = ("before", "first", "inside", "last", "after")
@@ -25,6 +26,10 @@ ROLE_PLACES = (
 )
 INSIDE = 3  # words between the first and the last that are looked at
 ROLES = len(Role)
+
+# After `keybeam adapt`: a phrase in this share of the documents has its score halved, and one in
+# all of them is all but ruled out. A dump of a few documents says little.
+BOILERPLATE, FEW_DOCUMENTS = 0.2, 10
 
 
 class Inputs(NamedTuple):
@@ -47,10 +52,19 @@ class Network(Classifier, frozen=True):
 
     def classify(self, documents: Documents, knowledge: Knowledge) -> Scores:
         weights = knowledge.part("network").prepared(load_weights)
-        logits = first_pass(network_inputs(documents, knowledge), weights, knowledge)
-        return Scores(
-            (1 / (1 + np.exp(-logits.clip(-30, 30)))).astype(np.float32), are_probabilities=True
+        scores = sigmoid(
+            logits_of(network_inputs(documents, knowledge), weights, knowledge.lexicon)
         )
+        if frequencies := knowledge.frequencies:
+            others = np.maximum(frequencies.of(documents.candidates.key), 1) - 1
+            share = others / (frequencies.documents + FEW_DOCUMENTS)
+            scores /= 1 + np.square(np.square(share / BOILERPLATE))
+        return Scores(scores, are_probabilities=True)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return probabilities
 
 
 def network_inputs(documents: Documents, knowledge: Knowledge) -> Inputs:
@@ -62,12 +76,11 @@ def network_inputs(documents: Documents, knowledge: Knowledge) -> Inputs:
     return Inputs(documents.features.values, words, roles)
 
 
-def first_pass(inputs: Inputs, weights: dict[str, Floats], knowledge: Knowledge) -> Floats:
+def logits_of(inputs: Inputs, weights: dict[str, Floats], lexicon: Lexicon) -> Floats:
     # What a word adds to the first layer from each place is worked out once.
-    present, word = compact(inputs.words.ravel(), len(knowledge.lexicon.vectors))
-    table = knowledge.lexicon.vectors_of(present) @ weights["words"]
-    table = table.reshape(-1, len(weights["features_bias"]))
-    rows = word.reshape(inputs.words.shape) * len(WORD_PLACES) + PLACE_OF_COLUMN
+    present, word = compact(inputs.words.ravel(), len(lexicon.vectors))
+    table = (lexicon.vectors_of(present) @ weights["words"]).reshape(-1, len(weights["hidden"]))
+    rows = word.reshape(inputs.words.shape) + PLACE_OF_COLUMN * len(present)
     logits = np.empty(len(rows), np.float32)
     for start in range(0, len(rows), ROWS_AT_ONCE):
         some = slice(start, start + ROWS_AT_ONCE)

@@ -45,6 +45,15 @@ whereas whether which while who whom whose why will with within without won't wo
 yesterday yet you you'd you'll you're you've your yours yourself 's
 """
 
+_FILLERS = """
+monday tuesday wednesday thursday friday saturday sunday january february march april june july
+august september october november december second minute hour day week month year morning afternoon
+evening night time bit kind sort type way part piece couple number amount percent half rest end
+case fact example instance point reason result use need addition order matter stuff abstract
+introduction conclusion summary section figure fig table chapter page paper article team people
+person everyone cup tablespoon teaspoon tbsp tsp g kg mg ml cm mm km lb oz
+"""
+
 _ENDINGS = [
     *[(ending, ending) for ending in ("ss", "us", "is", "ics")],
     ("ies", "y"),
@@ -96,6 +105,7 @@ ENGLISH = Language(
     roles=_ROLES,
     tag_of=lambda xpos: xpos if xpos in _ROLES else "X",
     stop_words=frozenset(_STOP_WORDS.split()),
+    fillers=frozenset(_FILLERS.split()),
     endings=_ENDINGS,
     base_form=_base_form,
     grammar=_GRAMMAR,

@@ -67,6 +67,7 @@ class Language:
     roles: Mapping[str, Role]  # every tag that the tagger gives
     tag_of: Callable[[str], str]  # a treebank's XPOS as one of those tags
     stop_words: frozenset[str]
+    fillers: frozenset[str]  # lemmas that may be part of a keyword, but never one alone
     endings: Sequence[tuple[str, str]]  # (ending, replacement) for words that no lexicon has
     base_form: Callable[[Phrase], str]
     grammar: Grammar

@@ -43,6 +43,14 @@ vars vem vi via vid vilka vilken vilket vill viss vissa visst vår våra vårt y
 även åt över övriga
 """
 
+_FILLERS = """
+måndag tisdag onsdag torsdag fredag lördag söndag januari februari mars april maj juni juli augusti
+september oktober november december sekund minut timme dag dygn vecka månad år morgon kväll natt tid
+stund del bit sort slag typ antal mängd procent hälft rest slut början grund samband fråga behov
+resultat anledning möjlighet inledning sammanfattning avsnitt kapitel sida artikel inlägg person
+krona kr miljon miljard g kg mg ml dl cl cm mm km msk tsk krm st
+"""
+
 
 def _with_genitives(*rules: tuple[str, str]) -> list[tuple[str, str]]:
     return [(ending + s, replacement) for ending, replacement in rules for s in ("s", "")]
@@ -73,7 +81,19 @@ _ENDINGS = [
 
 _VOWELS = "aeiouyåäö"
 _UNINFLECTED = frozenset(
-    "bra extra förra första nästa sista enda äkta samtida nutida stilla".split()
+    [
+        "bra",
+        "extra",
+        "förra",
+        "första",
+        "nästa",
+        "sista",
+        "enda",
+        "äkta",
+        "samtida",
+        "nutida",
+        "stilla",
+    ]
 )
 _ENDINGS_OF_A_NOUNS = ("a", "as", "an", "ans", "or", "ors", "orna", "ornas", "on", "onen")
 
@@ -154,6 +174,7 @@ SWEDISH = Language(
     roles=_ROLES,
     tag_of=_tag_of,
     stop_words=frozenset(_STOP_WORDS.split()),
+    fillers=frozenset(_FILLERS.split()),
     endings=_ENDINGS,
     base_form=_base_form,
     grammar=_GRAMMAR,

@@ -1,6 +1,5 @@
 """`keybeam train`: a model from labelled records."""
 
-import posixpath
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +7,6 @@ from typer import Option
 
 from keybeam.engine.config import Config, load_config
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline import storage
 from keybeam.pipeline.commands.labelled import (
     NOT_USED,
     FromScratch,
@@ -17,6 +15,7 @@ from keybeam.pipeline.commands.labelled import (
     print_scores,
     read_collections,
 )
+from keybeam.pipeline.commands.models import check_output, write_model
 from keybeam.pipeline.commands.options import Inputs, Shared, with_shared
 from keybeam.pipeline.display import progress_bar
 from keybeam.pipeline.messages import one_line
@@ -45,7 +44,7 @@ def train(
     from keybeam.training.parsed import Corpus
     from keybeam.training.trainers.lesson import TooLittleData
 
-    _check_output(output)
+    check_output(output)
     start = shared.read_model()
     carried = start.config if start else None
     config = load_config(carried, shared.config, shared.settings(), {"seed": seed})
@@ -63,9 +62,7 @@ def train(
         raise KeybeamError("; ".join(failures))
     for failure in failures:
         note(failure)
-    model = build_model(config, trained.values(), start)
-    with storage.create(output, posixpath.dirname(output) or ".") as stream:
-        stream.write(model.to_bytes())
+    write_model(build_model(config, trained.values(), start), output)
     print(one_line(f"Wrote {output}, trained for {' and '.join(trained)} on all the documents."))
     for lang, stages in starting.items():
         if lang not in trained and not stages.can_run():
@@ -91,22 +88,3 @@ def _show_held_out(stages: "Stages", corpus: "Corpus", from_scratch: bool) -> No
         print_scores({f"{lang}, held out, {when}": t.figures() for when, t in tallies.items()})
     else:
         print(f"No held-out score for {lang}: too few documents have keywords.")
-
-
-def _check_output(output: str) -> None:
-    """Refuse, before any training, to replace what is not a model."""
-    from keybeam.engine.model import MAX_BYTES, Model
-
-    if not output or output.endswith("/"):
-        raise KeybeamError(f"--output {output!r} is no file name; give one, such as my.model")
-    existing = storage.stat(output)
-    if not storage.exists(output) or (existing and not existing.size):
-        return
-    try:
-        Model.from_bytes(
-            storage.read(output) if existing and existing.size < MAX_BYTES else b"", output
-        )
-    except KeybeamError:
-        raise KeybeamError(
-            f"{output} exists and is not a model; choose another --output, or remove it"
-        ) from None

@@ -7,10 +7,46 @@ from hypothesis import strategies as st
 from keybeam.engine import Batch, Extractor
 from keybeam.engine.parse import window_tagger
 
-WORDS = (
-    "the of and a heat pump pumps Solar panels C++ .NET COVID-19 it's 's U.S. 42 large rising "
-    "och att en vårdcentralen hälso- EU:s röda huset åka 🎉 e\u0301 http://a.example . , ( ) - \" ' /"
-).split()
+WORDS = [
+    "the",
+    "of",
+    "and",
+    "a",
+    "heat",
+    "pump",
+    "pumps",
+    "Solar",
+    "panels",
+    "C++",
+    ".NET",
+    "COVID-19",
+    "it's",
+    "'s",
+    "U.S.",
+    "42",
+    "large",
+    "rising",
+    "och",
+    "att",
+    "en",
+    "vårdcentralen",
+    "hälso-",
+    "EU:s",
+    "röda",
+    "huset",
+    "åka",
+    "🎉",
+    "é",
+    "http://a.example",
+    ".",
+    ",",
+    "(",
+    ")",
+    "-",
+    '"',
+    "'",
+    "/",
+]
 prose = st.lists(
     st.tuples(st.sampled_from(WORDS), st.sampled_from([" ", " ", " ", "", "\n", "\n\n", "\xa0"])),
     max_size=60,
@@ -70,6 +106,13 @@ def test_tagging_in_blocks_changes_nothing(thorough, documents, monkeypatch):
 
 def test_a_batch_survives_pickling_between_any_two_stages(extractor, documents):
     batch = Batch.of(documents)
-    for stage in "parse lemmatize select_candidates featurize classify post_process".split():
+    for stage in [
+        "parse",
+        "lemmatize",
+        "select_candidates",
+        "featurize",
+        "classify",
+        "post_process",
+    ]:
         batch = pickle.loads(pickle.dumps(getattr(extractor, stage)(batch)))
     assert batch.records == list(extractor.annotate(documents))

@@ -13,8 +13,28 @@ def tokens_of(*texts, flag=None):
 
 @pytest.mark.parametrize(
     "word",
-    "H5N1 Wi-Fi-6 F# C++ .NET ASP.NET R&D Node.js TCP/IP U.S. 3.14 1,000 10:45 isn't O’Brien "
-    "snake_case barn- t.ex nai\u0308ve co\xadoperate".split(),
+    [
+        "H5N1",
+        "Wi-Fi-6",
+        "F#",
+        "C++",
+        ".NET",
+        "ASP.NET",
+        "R&D",
+        "Node.js",
+        "TCP/IP",
+        "U.S.",
+        "3.14",
+        "1,000",
+        "10:45",
+        "isn't",
+        "O’Brien",
+        "snake_case",
+        "barn-",
+        "t.ex",
+        "naïve",
+        "co\xadoperate",
+    ],
 )
 def test_a_word_keeps_its_own_symbols(word):
     assert tokens_of(f"see {word} here") == ["see", word, "here"]

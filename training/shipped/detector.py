@@ -11,7 +11,32 @@ from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.parse.detection import STEPS_PER_NAT, trigram_row, word_cell
 
 # Others that are written in Latin letters. Any other script is told by its letters alone.
-OTHERS = "da nb de nl fi is fr es it pt ca ro pl cs sk sl sh hu lt lv tr id fil vi".split()
+OTHERS = [
+    "da",
+    "nb",
+    "de",
+    "nl",
+    "fi",
+    "is",
+    "fr",
+    "es",
+    "it",
+    "pt",
+    "ca",
+    "ro",
+    "pl",
+    "cs",
+    "sk",
+    "sl",
+    "sh",
+    "hu",
+    "lt",
+    "lv",
+    "tr",
+    "id",
+    "fil",
+    "vi",
+]
 WORD_ROWS, TRIGRAM_ROWS = 2**16, 2**14
 RAREST = 2e-8  # the frequency assumed for a word that a language's list lacks
 STRONGEST_WORD = 9  # nats; one name or quotation must not decide

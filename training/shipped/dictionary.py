@@ -44,13 +44,48 @@ class English(Dictionary):
         **{"leaves": "leaf", "lives": "life", "halves": "half", "shelves": "shelf"},
         **{
             plural: plural
-            for plural in """
-            acoustics aids analytics arms basics belongings clothes customs dynamics earnings
-            economics electronics ethics glasses goods graphics headquarters humanities jeans
-            logistics means mechanics media odds optics outskirts pants politics premises
-            proceedings robotics sales savings scissors semantics statistics sunglasses
-            telecommunications thanks trousers
-            """.split()
+            for plural in [
+                "acoustics",
+                "aids",
+                "analytics",
+                "arms",
+                "basics",
+                "belongings",
+                "clothes",
+                "customs",
+                "dynamics",
+                "earnings",
+                "economics",
+                "electronics",
+                "ethics",
+                "glasses",
+                "goods",
+                "graphics",
+                "headquarters",
+                "humanities",
+                "jeans",
+                "logistics",
+                "means",
+                "mechanics",
+                "media",
+                "odds",
+                "optics",
+                "outskirts",
+                "pants",
+                "politics",
+                "premises",
+                "proceedings",
+                "robotics",
+                "sales",
+                "savings",
+                "scissors",
+                "semantics",
+                "statistics",
+                "sunglasses",
+                "telecommunications",
+                "thanks",
+                "trousers",
+            ]
         },
     }
 
@@ -63,7 +98,7 @@ class Swedish(Dictionary):
     code = "sv"
     corrections = {  # noqa: RUF012
         plural + ending: plural
-        for plural in "medier massmedier pengar kläder byxor sopor anor".split()
+        for plural in ["medier", "massmedier", "pengar", "kläder", "byxor", "sopor", "anor"]
         for ending in ("", "s", "na", "nas")
     }
     COMMON = 2e-6  # how frequent a noun must be for all its forms to be kept

@@ -1,6 +1,8 @@
 """Training and measuring the window tagger."""
 
 from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 from scipy.special import softmax
@@ -24,16 +26,26 @@ from keybeam.training.optimiser import (
     random_layers,
     table_gradient,
 )
-from keybeam.training.shipped.treebanks import Sentence, align
+from keybeam.training.shipped.treebanks import Sentence, align, read_treebank
 
+# Every nth sentence of each: the biomedical papers must not outweigh the web text.
+TREEBANKS = {"en": {"en_ewt-train": 1, "en_craft-train": 2}, "sv": {"sv_talbanken-train": 1}}
 EMBEDDING, HIDDEN = 32, 48
-BATCH = 512
+BATCH, RATE = 512, 0.008
 STEPS = {"en": 9000, "sv": 2500}
 # The shares of the sentences that are repeated in capitals, and in Title Case.
 CAPITALS, TITLE_CASE = 0.025, {"en": 0.1, "sv": 0.0}
 # How often each trait is hidden, so that the tagger learns to do without a known word or ending.
 FORGET = np.array([0, 0, 0.2, 0.1, 0.3, 0.05, 0.1, 0.2, 0.3], np.float32)
 NOUN_BIAS = 0.6  # a noun taken for a verb loses a keyword; the reverse only adds a candidate
+
+
+def training_sentences(lang: str, treebanks: Path) -> list[Sentence]:
+    return [
+        sentence
+        for name, stride in TREEBANKS[lang].items()
+        for sentence in islice(read_treebank(treebanks / f"{name}.conllu.gz"), 0, None, stride)
+    ]
 
 
 def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int) -> Arrays:
@@ -51,7 +63,7 @@ def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int)
     weights["embedding_bias"] = np.zeros(EMBEDDING, np.float32)
     epochs = -(-STEPS[knowledge.language.code] * BATCH // len(tags))
     decay = {"traits": 0.1, "vector": 0.3, "hidden": 0.02, "output": 0.02}
-    adam = Adam(weights, 0.008, epochs * -(-len(tags) // BATCH), decay)
+    adam, steps = Adam(weights, decay), epochs * -(-len(tags) // BATCH)
     dropout, layers = Dropout(0.15, random), Layers(weights, ["output"])
 
     for _ in range(epochs):
@@ -72,7 +84,7 @@ def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int)
             gradients["vector"], gradients["embedding_bias"] = vectors[word].T @ error, error.sum(0)
             gradients["traits"] = table_gradient(weights["traits"], kept, error)
             gradients["traits"][0] = 0  # row 0 means "no trait"
-            adam.update(gradients)
+            adam.update(gradients, RATE * (1 - adam.step / steps))
 
     weights["output_bias"][knowledge.language.role_of_tag <= Role.ADJECTIVE] += NOUN_BIAS
     by_place = weights["hidden"].reshape(WINDOW, EMBEDDING, HIDDEN)

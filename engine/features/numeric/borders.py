@@ -67,7 +67,12 @@ def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int
         share = 1 / (high - low)
         row = (
             *(share * opens, share * closes, share * whole, np.float64(log(whole + 1))),
-            *(np.float64(titled > 0), share * starts, np.float64(heading > 0), np.float64(enclosed > 0)),
+            *(
+                np.float64(titled > 0),
+                share * starts,
+                np.float64(heading > 0),
+                np.float64(enclosed > 0),
+            ),
             *(np.float64(defines > 0), share * capital, share * ends_capital, share * turns),
             *(share * after_capital, share * before_capital, share * determined, share * governed),
             *(share * listed, share * subject, share * qualified),

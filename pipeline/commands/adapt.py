@@ -1,0 +1,67 @@
+"""`keybeam adapt`: document frequencies from an unlabelled dump."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Option
+
+from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.commands.labelled import NOT_USED, note
+from keybeam.pipeline.commands.models import check_output, write_model
+from keybeam.pipeline.commands.options import (
+    BeamArguments,
+    Inputs,
+    Runner,
+    Shared,
+    Workers,
+    with_shared,
+)
+from keybeam.pipeline.display import progress_bar
+from keybeam.pipeline.jobs.job import Job
+from keybeam.pipeline.messages import one_line
+
+_REASONS_SHOWN = 5
+
+
+@with_shared(without=("top", "min_score", "keywords_field", *NOT_USED))
+def adapt(
+    shared: Shared,
+    inputs: Inputs,
+    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
+    workers: Workers = None,
+    runner: Runner = Job.runner,
+    beam_arguments: BeamArguments = None,
+) -> None:
+    """Learn which phrases are everywhere in your documents, so that they stop being keywords.
+
+    Example: keybeam adapt --input 'site/*.jsonl' --output site.model
+    """
+    from keybeam.engine.model import Part
+    from keybeam.pipeline.jobs.adapt import count_frequencies
+    from keybeam.training.building import build_model
+
+    check_output(output)
+    extractor = shared.extractor()
+    job = Job(
+        inputs=tuple(inputs),
+        output=output,
+        config=extractor.config,
+        model=shared.model,
+        runner=runner,
+        workers=workers,
+        beam_arguments=tuple(beam_arguments or ()),
+    )
+    with progress_bar() as progress:
+        frequencies, skipped = count_frequencies(job, progress)
+    for reason, count in skipped.most_common(_REASONS_SHOWN):
+        note(f"skipped {count:,}: {reason}")
+    if not frequencies:
+        raise KeybeamError("the input holds no document in English or Swedish")
+    adapted = []
+    for lang, counted in frequencies.items():
+        stages = extractor.stages[lang]
+        knowledge = stages.knowledge.plus(frequencies=Part(counted.arrays()))
+        adapted.append(replace(stages, knowledge=knowledge))
+    write_model(build_model(extractor.config, adapted, extractor.model), output)
+    counts = " and ".join(f"{n.documents:,} in {lang}" for lang, n in sorted(frequencies.items()))
+    print(one_line(f"Wrote {output}, adapted to the documents: {counts}."))

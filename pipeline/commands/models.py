@@ -1,0 +1,34 @@
+"""What `train` and `adapt` share: writing a model file."""
+
+import posixpath
+from typing import TYPE_CHECKING
+
+from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline import storage
+
+if TYPE_CHECKING:
+    from keybeam.engine.model import Model
+
+
+def write_model(model: "Model", output: str) -> None:
+    with storage.create(output, posixpath.dirname(output) or ".") as stream:
+        stream.write(model.to_bytes())
+
+
+def check_output(output: str) -> None:
+    """Refuse, before any work, to replace what is not a model."""
+    from keybeam.engine.model import MAX_BYTES, Model
+
+    if not output or output.endswith("/"):
+        raise KeybeamError(f"--output {output!r} is no file name; give one, such as my.model")
+    existing = storage.stat(output)
+    if not storage.exists(output) or (existing and not existing.size):
+        return
+    try:
+        Model.from_bytes(
+            storage.read(output) if existing and existing.size < MAX_BYTES else b"", output
+        )
+    except KeybeamError:
+        raise KeybeamError(
+            f"{output} exists and is not a model; choose another --output, or remove it"
+        ) from None
