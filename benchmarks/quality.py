@@ -178,7 +178,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", action="append", choices=SECTIONS)
     arguments = parser.parse_args()
-    with one_thread():
+    with one_thread:
         for name in arguments.only or SECTIONS:
             SECTIONS[name](arguments.data)
 

@@ -1,11 +1,12 @@
 """Array types, and the few compiled helpers that several stages share."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Sequence
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from keybeam.engine.compiling import kernel
 
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
@@ -16,19 +17,9 @@ Keys = NDArray[np.uint64]  # 64-bit hashes, the same in every process and on eve
 CodePoints = NDArray[np.uint32]
 Arrays = dict[str, NDArray[Any]]
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 HASH_START = np.uint64(0xCBF29CE484222325)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
-
-
-def kernel(function: F) -> F:
-    """Compile a function on first use, and keep the machine code on disk for later processes."""
-    try:
-        return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
-    except RuntimeError:  # no writable folder, neither beside the code nor in the user's cache
-        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
 
 
 def code_points(text: str) -> CodePoints:

@@ -69,7 +69,9 @@ def characters(value: Any, depth: int = 8) -> int:
     """About how much text a record holds."""
     if isinstance(value, str):
         return len(value)
-    if depth and isinstance(value, dict | list):
-        items = value.values() if isinstance(value, dict) else value
-        return sum([characters(item, depth - 1) for item in items])
-    return 0
+    if not depth or not isinstance(value, (dict, list)):
+        return 0
+    size = 0
+    for item in value.values() if isinstance(value, dict) else value:
+        size += len(item) if type(item) is str else characters(item, depth - 1)
+    return size

@@ -4,7 +4,7 @@ Things of varying number are kept end to end with a `bounds` array: document d o
 from bounds[d] up to bounds[d + 1].
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -116,7 +116,9 @@ class Documents:
 
     def having(self, **columns: Any) -> Self:
         """A copy with new `lemmas`, `candidates`, `features` or `scores`."""
-        return replace(self, **{f"_{name}": value for name, value in columns.items()})
+        changed = object.__new__(type(self))  # a tenth of the time of `dataclasses.replace`
+        vars(changed).update(vars(self), **{f"_{name}": value for name, value in columns.items()})
+        return changed
 
     @property
     def lemmas(self) -> Lemmas:

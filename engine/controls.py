@@ -51,7 +51,7 @@ class CompiledControls:
             distinct, order = np.unique(keys, return_index=True)
             return PhraseList(distinct, order.tolist(), lengths)
 
-        self.controls = controls
+        self.controls, self._is_empty = controls, controls == Controls()
         self.blocked = listed(controls.blocked)
         self.blocked_anywhere = listed(controls.blocked_anywhere)
         self.vocabulary = listed(controls.vocabulary)
@@ -77,7 +77,7 @@ class CompiledControls:
         """Per candidate: whether it may be a keyword, and whether it is a preferred term."""
         candidates, controls = documents.candidates, self.controls
         preferred = self.preferred.holds(candidates.key)
-        if controls == _NO_CONTROLS:
+        if self._is_empty:
             return ~preferred, preferred
         first, end = (
             at.take(candidates.occurrences[:-1]) for at in (candidates.first, candidates.end)
@@ -94,6 +94,3 @@ class CompiledControls:
                 is_inside = found.end.take(following, mode="clip") <= end
                 allowed &= ~(is_inside & (following < len(found.first)))
         return allowed | preferred, preferred
-
-
-_NO_CONTROLS = Controls()

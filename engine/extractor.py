@@ -4,13 +4,11 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Self, cast
 
-import msgspec
-
-from keybeam.engine.batch import Batch, Origin, Reject, batches
+from keybeam.engine.batch import Batch, Reject, batches
 from keybeam.engine.columns import Documents
-from keybeam.engine.config import Config, ConfigSource, Fields, load_config
+from keybeam.engine.config import Config, ConfigSource, load_config
 from keybeam.engine.errors import BadRecord, KeybeamError, unknown
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import LANGUAGES
@@ -23,6 +21,8 @@ from keybeam.engine.records import Record, first
 from keybeam.engine.stages import Stages
 
 logger = logging.getLogger("keybeam")
+
+_PLAIN = Config()  # reads the record that `extract` makes
 
 ModelSource = str | PathLike[str] | Model
 
@@ -56,9 +56,8 @@ class Extractor:
     def extract(self, text: str, title: str = "", lang: str | None = None) -> list[Keyword]:
         """One document's keywords, best first."""
         record = {"title": title, "text": text, "lang": lang or self.config.lang}
-        plain = msgspec.structs.replace(self.config, fields=Fields(), lang=None)
-        with one_thread():
-            batch = self._parse(Batch.of([record]), plain)
+        with one_thread:
+            batch = self._parse(Batch.of([record]), _PLAIN)
             if batch.rejected:
                 raise BadRecord(batch.rejected[0].reason)
             batch = self.classify(self.featurize(self.select_candidates(self.lemmatize(batch))))
@@ -73,8 +72,9 @@ class Extractor:
         the record passes through with no keywords.
         """
         for batch in batches(records):
-            numbered = replace(batch, origins=[Origin(None, n) for n in range(len(batch.records))])
-            done = self.process(numbered)
+            # The stages keep each origin beside its record, so a position can stand in for one.
+            positions: list[Any] = list(range(len(batch.records)))
+            done = self.process(Batch(batch.records, positions))
             for reject in done.rejected:
                 if on_reject:
                     on_reject(Reject(reject.reason, reject.content))
@@ -82,12 +82,12 @@ class Extractor:
                 logger.warning("a record got no keywords: %s", reject.reason)
                 content = reject.content
                 kept = self._annotated(content) if isinstance(content, Mapping) else content
-                done.records.insert(int(reject.origin.line or 0), kept)
+                done.records.insert(cast(int, reject.origin), kept)
             yield from done.records
 
     def process(self, batch: Batch) -> Batch:
         """All six stages."""
-        with one_thread():
+        with one_thread:
             batch = self.select_candidates(self.lemmatize(self.parse(batch)))
             return self.post_process(self.classify(self.featurize(batch)))
 
@@ -116,12 +116,12 @@ class Extractor:
 
     def _parse(self, batch: Batch, config: Config) -> Batch:
         batch, texts = sort_by_language(batch, config)
-        with one_thread():
+        with one_thread:
             parsed = [self.stages[code].parse(texts[code]) for code in LANGUAGES if code in texts]
         return Batch(batch.records, batch.origins, batch.rejected, parsed)
 
     def _apply(self, stage: Callable[[Stages, Documents], Documents], batch: Batch) -> Batch:
-        with one_thread():
+        with one_thread:
             done = [stage(self.stages[documents.lang], documents) for documents in batch.documents]
         return Batch(batch.records, batch.origins, batch.rejected, done)
 

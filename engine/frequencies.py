@@ -5,8 +5,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Arrays, Keys, kernel, mix
+from keybeam.engine.arrays import Arrays, Keys, mix
 from keybeam.engine.columns import Documents
+from keybeam.engine.compiling import kernel
 
 SHAPE = (3, 2**21)
 

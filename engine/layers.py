@@ -11,39 +11,46 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from keybeam.engine.arrays import Arrays, Floats, Ints, kernel
+from keybeam.engine.arrays import Arrays, Floats, Ints
+from keybeam.engine.compiling import kernel
 
 WEIGHT_STEP = 1 / 1024
 ACTIVATION_STEPS = np.float32(64)
-ROWS_AT_ONCE = 1024  # keeps a layer's output in the processor's cache
+ROWS_AT_ONCE = 512  # keeps a layer's output in the processor's cache
 
 
-class one_thread:
+class _OneThread:
     """Holds BLAS to one thread while any caller is inside.
 
     These matrices are too small to gain from more, and the cores belong to other workers.
     """
 
-    _lock = threading.Lock()
-    _callers = 0
-    _limit: Any = None
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._callers = 0
+        self._before: list[tuple[Any, int]] = []
 
     def __enter__(self) -> None:
         with self._lock:
-            if not one_thread._callers:
-                one_thread._limit = _blas().limit(limits=1)
-            one_thread._callers += 1
+            if not self._callers:
+                self._before = [(library, library.get_num_threads()) for library in _blas()]
+                for library, _ in self._before:
+                    library.set_num_threads(1)
+            self._callers += 1
 
     def __exit__(self, *error: object) -> None:
         with self._lock:
-            one_thread._callers -= 1
-            if not one_thread._callers:
-                one_thread._limit.restore_original_limits()
+            self._callers -= 1
+            for library, threads in () if self._callers else self._before:
+                library.set_num_threads(threads)
+
+
+one_thread = _OneThread()
 
 
 @cache
 def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def load_weights(arrays: Arrays) -> dict[str, Floats]:
@@ -73,12 +80,25 @@ def activate(values: Floats, bias: Floats, floor: float = 0.0) -> Floats:
 
 @kernel
 def add_rows(values: Floats, table: Floats, rows: Ints) -> Floats:
-    """Add to each row of `values` the table's rows that `rows` lists for it, in place."""
+    """Add to each row of `values` the table's rows that `rows` lists for it, in place.
+
+    They are added four at a time, which is twice as fast. One that is left over may be -1: none.
+    """
+    slots = rows.shape[1]
     for row in range(len(rows)):
-        for slot in range(rows.shape[1]):
-            source = np.uint64(rows[row, slot])  # unsigned: spares the check for a negative index
+        for slot in range(0, slots - 3, 4):
+            # Unsigned, which spares the checks for negative indices.
+            a, b = np.uint64(rows[row, slot]), np.uint64(rows[row, slot + 1])
+            c, d = np.uint64(rows[row, slot + 2]), np.uint64(rows[row, slot + 3])
             for unit in range(values.shape[1]):
-                values[row, unit] += table[source, unit]
+                values[row, unit] += (
+                    table[a, unit] + table[b, unit] + table[c, unit] + table[d, unit]
+                )
+        for slot in range(slots - slots % 4, slots):
+            if rows[row, slot] >= 0:
+                a = np.uint64(rows[row, slot])
+                for unit in range(values.shape[1]):
+                    values[row, unit] += table[a, unit]
     return values
 
 

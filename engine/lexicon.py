@@ -1,6 +1,8 @@
 """What is known ahead about a language's words. Entry 0 stands for every unknown word."""
 
 from collections.abc import Container, Iterable
+from functools import cached_property
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -34,7 +36,11 @@ class Lexicon:
         self.is_stop = self._marked(language.stop_words)
         self.is_filler = self._marked(language.fillers)[self.lemma]
         self.is_linker = self._marked(language.linkers)
-        self._heads = _Heads(self.entry_of, ((self.paradigm > 0) & ~self.is_stop).tobytes())
+
+    @cached_property
+    def _heads(self) -> frozenset[str]:
+        """The entries that can end a compound: dictionary words, not names or scraps."""
+        return frozenset(compress(self.words, ((self.paradigm > 0) & ~self.is_stop).tobytes()))
 
     def _marked(self, words: Iterable[str]) -> Bools:
         marked = np.zeros(len(self.words), np.bool_)
@@ -47,9 +53,9 @@ class Lexicon:
     def look_up(self, text: list[str], shape: Bytes) -> Words:
         """Find each word or, failing that, the last part of it as a compound."""
         entry_of = self.entry_of
-        entry = np.array([entry_of.get(word, 0) for word in text], np.int32)
+        entry = np.fromiter(map(entry_of.get, text, repeat(0)), np.int32, len(text))
         prefix = np.zeros(len(text), np.int32)
-        unknown = np.flatnonzero((entry == 0) & (shape & (HAS_LETTER | NOISE) == HAS_LETTER))
+        unknown = ((entry == 0) & (shape & (HAS_LETTER | NOISE) == HAS_LETTER)).nonzero()[0]
         words = [text[index] for index in unknown.tolist()]
         prefix[unknown] = starts = [head_start(word, self._heads) for word in words]
         entry[unknown] = [entry_of.get(w[at:], 0) for w, at in zip(words, starts, strict=True)]
@@ -63,18 +69,8 @@ class Lexicon:
     def lemma_of(self, word: str, entry: int, prefix: int) -> str:
         if not entry:
             return self.language.strip_ending(word)
-        lemma = self.lemma[entry]
+        lemma = self.lemma.item(entry)
         return word if lemma == entry else word[:prefix] + self.words[lemma]
-
-
-class _Heads:
-    """The entries that can end a compound: dictionary words, not names or scraps."""
-
-    def __init__(self, entry_of: dict[str, int], inflects: bytes) -> None:
-        self.entry_of, self.inflects = entry_of, inflects
-
-    def __contains__(self, word: object) -> bool:
-        return bool(self.inflects[self.entry_of.get(word, 0)])
 
 
 def head_start(word: str, heads: Container[str]) -> int:

@@ -10,6 +10,7 @@ from keybeam.engine.markup import read_page
 Record = dict[str, Any]
 
 MAX_CHARACTERS = 20_000_000
+_MAPPINGS = (dict, Mapping)  # the check for a dict is much the faster
 
 
 class Passage(NamedTuple):
@@ -25,7 +26,7 @@ def passages(record: Record, fields: Fields) -> list[Passage]:
 
     The passage for an HTML field is its plain text, which `plain_texts` gives for the output.
     """
-    if not isinstance(record, dict | Mapping):
+    if not isinstance(record, _MAPPINGS):
         raise BadRecord(f"a record must be an object, not {type(record).__name__}")
     found: list[Passage] = []
     present = False
@@ -84,7 +85,7 @@ def find(value: Any, path: str, at: str = "") -> Iterator[tuple[str, Any]]:
                 yield from find(item, rest, f"{at}{index}.")
     elif not path:
         yield at[:-1], value
-    elif isinstance(value, dict | Mapping):
+    elif isinstance(value, _MAPPINGS):
         head, _, rest = path.partition(".")
         if (key := _key(value, path)) is not None:
             yield from find(value[key], "", f"{at}{key}.")
@@ -94,7 +95,9 @@ def find(value: Any, path: str, at: str = "") -> Iterator[tuple[str, Any]]:
 
 def first(record: Record, path: str) -> Any:
     """The first value at a dotted path, or None."""
-    if type(plain := record.get(path)) is str:
+    if "." not in path and not isinstance(
+        plain := record.get(_key(record, path) or path), list | tuple
+    ):
         return plain
     return next((value for _, value in find(record, path)), None)
 

@@ -67,7 +67,7 @@ def score(stages: Stages, corpus: Corpus, indices: Indices, protocol: Protocol) 
     """Extract from some of the examples, and compare."""
     tally = Tally()
     phrases, examples = [], []
-    with one_thread():
+    with one_thread:
         for gold_count, some in _batches(corpus, indices, protocol.gold_count):
             documents = stages.classify(stages.featurize(stages.select_candidates(some.documents)))
             reached = some.keyword_of_candidates(documents, stages.knowledge)

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Floats, Ints, kernel
+from keybeam.engine.arrays import Floats, Ints
+from keybeam.engine.compiling import kernel
 
 Weights = dict[str, Floats]
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import HASH_START, Ints, Keys, kernel, mix, number_keys
+from keybeam.engine.arrays import HASH_START, Ints, Keys, mix, number_keys
 from keybeam.engine.columns import Candidates, Documents, Spans
+from keybeam.engine.compiling import kernel
 
 
 def group(documents: Documents, spans: Spans, keys: Keys | None = None) -> Candidates:

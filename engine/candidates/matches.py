@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from keybeam.engine.arrays import Bytes, Ints, kernel
+from keybeam.engine.arrays import Bytes, Ints
 from keybeam.engine.automaton import DEAD, START, Automaton, compile_patterns
 from keybeam.engine.columns import (
     ACRONYM,
@@ -16,6 +16,7 @@ from keybeam.engine.columns import (
     Documents,
     Spans,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 

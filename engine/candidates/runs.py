@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, kernel
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints
 from keybeam.engine.columns import (
     ACRONYM,
     CAPITALISED,
@@ -21,6 +21,7 @@ from keybeam.engine.columns import (
     Spans,
     Tokens,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 from keybeam.engine.methods import Selector

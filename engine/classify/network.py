@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Bytes, Floats, Ints, kernel
+from keybeam.engine.arrays import Bytes, Floats, Ints
 from keybeam.engine.columns import STARTS_PARAGRAPH, Candidates, Documents, Features, Scores
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric import numeric_features
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
@@ -36,11 +37,11 @@ class Inputs(NamedTuple):
     """What the network reads about each candidate, at its first occurrence."""
 
     features: Floats
-    words: Ints  # vector rows of the words before, first, inside (three), last and after; 0 if none
+    words: Ints  # vector rows of the words before, first, last, after and inside; 0 if none
     roles: Ints  # place * ROLES + role, for each of ROLE_PLACES
 
 
-PLACE_OF_COLUMN = np.array([0, 1, *[2] * INSIDE, 3, 4], np.int32)
+PLACE_OF_COLUMN = np.array([0, 1, 3, 4, *[2] * INSIDE], np.int32)
 
 
 class Network(Classifier, frozen=True):
@@ -80,7 +81,7 @@ def logits_of(inputs: Inputs, weights: dict[str, Floats], lexicon: Lexicon) -> F
     # What a word adds to the first layer from each place is worked out once.
     present, word = compact(inputs.words.ravel(), len(lexicon.vectors))
     table = (lexicon.vectors_of(present) @ weights["words"]).reshape(-1, len(weights["hidden"]))
-    rows = word.reshape(inputs.words.shape) + PLACE_OF_COLUMN * len(present)
+    rows = _table_rows(word.reshape(inputs.words.shape), present)
     logits = np.empty(len(rows), np.float32)
     for start in range(0, len(rows), ROWS_AT_ONCE):
         some = slice(start, start + ROWS_AT_ONCE)
@@ -90,6 +91,18 @@ def logits_of(inputs: Inputs, weights: dict[str, Floats], lexicon: Lexicon) -> F
         sums = activate(sums, weights["features_bias"], 0.0) @ weights["hidden"]
         logits[some] = activate(sums, weights["hidden_bias"], 0.0) @ weights["output"][:, 0]
     return logits + weights["output_bias"][0]
+
+
+@kernel
+def _table_rows(word: Ints, present: Ints) -> Ints:
+    """Each word's row for its place, in place. Most phrases have no words inside to add."""
+    for candidate in range(len(word)):
+        for column, place in enumerate(PLACE_OF_COLUMN):
+            own = word[candidate, column]
+            word[candidate, column] = (
+                place * len(present) + own if column < 4 or present[own] else -1
+            )
+    return word
 
 
 @kernel
@@ -109,9 +122,9 @@ def _surroundings(
         words[candidate, 0] = vector_row[first - 1] if low < first else 0
         words[candidate, 1] = vector_row[first]
         for inside in range(min(last - first - 1, INSIDE)):
-            words[candidate, 2 + inside] = vector_row[first + 1 + inside]
-        words[candidate, INSIDE + 2] = vector_row[last]
-        words[candidate, INSIDE + 3] = vector_row[last + 1] if high > last else 0
+            words[candidate, 4 + inside] = vector_row[first + 1 + inside]
+        words[candidate, 2] = vector_row[last]
+        words[candidate, 3] = vector_row[last + 1] if high > last else 0
         second, next_to_last = (first + 1, last - 1) if last > first else (-1, -1)
         tokens = (first - 2, first - 1, first + 0, second, next_to_last, last, last + 1, last + 2)
         for place in range(len(tokens)):

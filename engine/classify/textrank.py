@@ -5,9 +5,10 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from keybeam.engine.arrays import Doubles, Floats, kernel
+from keybeam.engine.arrays import Doubles, Floats
 from keybeam.engine.classify.ranker import Ranker
 from keybeam.engine.columns import Candidates, Documents
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.graph import Nodes, find_nodes, rank_documents
 from keybeam.engine.knowledge import Knowledge
 

@@ -11,11 +11,11 @@ from keybeam.engine.arrays import (
     code_points,
     empty_table,
     hash_words,
-    kernel,
     mix,
     slot_of,
 )
 from keybeam.engine.columns import ACRONYM, Candidates, Documents
+from keybeam.engine.compiling import kernel
 
 _NEWLINE, _HYPHEN = map(ord, "\n-")
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Bytes, Doubles, Floats, Ints, kernel
+from keybeam.engine.arrays import Bytes, Doubles, Floats, Ints
 from keybeam.engine.automaton import START, Automaton, compile_patterns
 from keybeam.engine.columns import IN_TITLE, STARTS_SENTENCE, Documents, Features
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.acronyms import has_acronym
 from keybeam.engine.features.tfidf import tfidf
 from keybeam.engine.knowledge import Knowledge

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Arrays, Doubles, Ints, Keys, kernel, number_keys
+from keybeam.engine.arrays import Arrays, Doubles, Ints, Keys, number_keys
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.graph import Nodes, rank
 from keybeam.engine.features.tfidf import inverse_frequency
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Doubles, Floats, Ints, kernel
+from keybeam.engine.arrays import Doubles, Floats, Ints
 from keybeam.engine.columns import Candidates, Documents
+from keybeam.engine.compiling import kernel
 from keybeam.engine.knowledge import Knowledge
 
 # Without document frequencies, the reference corpus is an imagined one in general language.

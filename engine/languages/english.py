@@ -31,27 +31,28 @@ _STOP_WORDS = """
 a about above across after again against ain't al all almost along already also although always am
 among an and another any anybody anyone anything anywhere are aren't around as at be because been
 before behind being below between beyond both but by can can't cannot certain could couldn't did
-didn't do does doesn't doing don't done dr during each eg either else enough et etc even ever every
-everybody everyone everything few fewer for from further had hadn't has hasn't have haven't having he
-he'd he'll hello her here hers herself hi him himself his how however i i'd i'll i'm i've ie if in
-into is isn't it it'll its itself just let lot lots many may me might more most mr mrs ms much must my
-myself neither no nobody none nor not nothing now numerous of often oh ok okay on once one ones only
-onto or other others otherwise our ours ourselves own per please rather regards same several shall she
-she'd she'll should shouldn't since so some somebody someone something such than thank thanks that the
-their theirs them themselves then there therefore these they they'd they'll they're they've thing
-things this those though through thus to today tomorrow tonight too toward towards under unless until
-upon us various very via vs was wasn't we we'd we'll we're we've were weren't what whatever when where
-whereas whether which while who whom whose why will with within without won't would wouldn't yes
-yesterday yet you you'd you'll you're you've your yours yourself 's
+didn't do does doesn't doing don't done dr during each eg either else enough et etc even ever
+every everybody everyone everything few fewer for from further had hadn't has hasn't have haven't
+having he he'd he'll hello her here hers herself hi him himself his how however i i'd i'll i'm
+i've ie if in into is isn't it it'll its itself just let lot lots many may me might more most mr
+mrs ms much must my myself neither no nobody none nor not nothing now numerous of often oh ok okay
+on once one ones only onto or other others otherwise our ours ourselves own per please rather
+regards same several shall she she'd she'll should shouldn't since so some somebody someone
+something such than thank thanks that the their theirs them themselves then there therefore these
+they they'd they'll they're they've thing things this those though through thus to today tomorrow
+tonight too toward towards under unless until upon us various very via vs was wasn't we we'd we'll
+we're we've were weren't what whatever when where whereas whether which while who whom whose why
+will with within without won't would wouldn't yes yesterday yet you you'd you'll you're you've
+your yours yourself 's
 """
 
 _FILLERS = """
 monday tuesday wednesday thursday friday saturday sunday january february march april june july
-august september october november december second minute hour day week month year morning afternoon
-evening night time bit kind sort type way part piece couple number amount percent half rest end
-case fact example instance point reason result use need addition order matter stuff abstract
-introduction conclusion summary section figure fig table chapter page paper article team people
-person everyone cup tablespoon teaspoon tbsp tsp g kg mg ml cm mm km lb oz
+august september october november december second minute hour day week month year morning
+afternoon evening night time bit kind sort type way part piece couple number amount percent half
+rest end case fact example instance point reason result use need addition order matter stuff
+abstract introduction conclusion summary section figure fig table chapter page paper article team
+people person everyone cup tablespoon teaspoon tbsp tsp g kg mg ml cm mm km lb oz
 """
 
 _ENDINGS = [
@@ -62,14 +63,14 @@ _ENDINGS = [
 ]
 
 
-def _base_form(phrase: Phrase) -> str:
+def _base_form(phrase: Phrase) -> list[str]:
     """Only the last word is inflected: "sales taxes" gives "sales tax". Names stay as they are."""
     *modifiers, head = phrase.words
     role = phrase.roles[-1]
     is_name = role == Role.NAME and not phrase.seen_in_lower_case
     if role == Role.PLURAL or (head[-1] == "s" and not is_name):
         head = phrase.lemmas[-1]
-    return " ".join([*modifiers, head]).replace(" '", "'")
+    return [*modifiers, head]
 
 
 # The thesis's appendix A.

@@ -69,7 +69,7 @@ class Language:
     stop_words: frozenset[str]
     fillers: frozenset[str]  # lemmas that may be part of a keyword, but never one alone
     endings: Sequence[tuple[str, str]]  # (ending, replacement) for words that no lexicon has
-    base_form: Callable[[Phrase], str]
+    base_form: Callable[[Phrase], list[str]]  # asked only of a phrase with an inflected word
     grammar: Grammar
     linkers: tuple[str, ...] = ()  # join two nouns into one term, as in "quality of service"
     shows_base_form: bool = False  # of a keyword's occurrences, prefer an uninflected one
@@ -82,9 +82,14 @@ class Language:
     def role_of_tag(self) -> Bytes:
         return np.array(list(self.roles.values()), np.uint8)
 
+    @cached_property
+    def _endings_by_last_letter(self) -> dict[str, list[tuple[str, str]]]:
+        letters = {ending[-1] for ending, _ in self.endings}
+        return {last: [rule for rule in self.endings if rule[0][-1] == last] for last in letters}
+
     def strip_ending(self, word: str) -> str:
         """A guess at the lemma of a word that no lexicon has."""
-        for ending, replacement in self.endings:
+        for ending, replacement in self._endings_by_last_letter.get(word[-1:], ()):
             if word.endswith(ending) and len(word) > len(ending) + 1:
                 return word[: -len(ending)] + replacement
         return word

@@ -30,25 +30,25 @@ _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 
 _STOP_WORDS = """
 aldrig all alla allt alltid alltså andra annan annars annat att av bara bland blev bli blir blivit
-borde bort både båda bör ca de dem den denna dennes deras dess dessa dessutom det detta dig din dina
-ditt dock du dvs då där därför efter eftersom egen eget egna ej eller en enligt er era ert etc ett
-exempel fall fanns fast fick finnas finns fler flera flesta från få får fått för före ganska genom
-gång gånger gör göra ha hade haft han hans har hej hela heller henne hennes hon honom hos hur här i
-ibland idag igen igår imorgon in inga ingen ingenting inget innan inom inte ja jag ju just kan kanske
-kommer kring kunde kunna kunnat man massa med medan mellan men mer mest mig min mina mitt mot mycket
-många måste nej ni nog nu när någon någonting något några och också ofta olika om oss osv på redan
-respektive sak saker samma samt samtliga sedan sig sin sina sitt själv själva ska skall skulle som så
-sådan sådana sådant sätt tack till trots under upp ur ut utan vad var vara varandra varför varit varje
-vars vem vi via vid vilka vilken vilket vill viss vissa visst vår våra vårt ytterligare än ändå är
-även åt över övriga
+borde bort både båda bör ca de dem den denna dennes deras dess dessa dessutom det detta dig din
+dina ditt dock du dvs då där därför efter eftersom egen eget egna ej eller en enligt er era ert
+etc ett exempel fall fanns fast fick finnas finns fler flera flesta från få får fått för före
+ganska genom gång gånger gör göra ha hade haft han hans har hej hela heller henne hennes hon honom
+hos hur här i ibland idag igen igår imorgon in inga ingen ingenting inget innan inom inte ja jag
+ju just kan kanske kommer kring kunde kunna kunnat man massa med medan mellan men mer mest mig min
+mina mitt mot mycket många måste nej ni nog nu när någon någonting något några och också ofta
+olika om oss osv på redan respektive sak saker samma samt samtliga sedan sig sin sina sitt själv
+själva ska skall skulle som så sådan sådana sådant sätt tack till trots under upp ur ut utan vad
+var vara varandra varför varit varje vars vem vi via vid vilka vilken vilket vill viss vissa visst
+vår våra vårt ytterligare än ändå är även åt över övriga
 """
 
 _FILLERS = """
-måndag tisdag onsdag torsdag fredag lördag söndag januari februari mars april maj juni juli augusti
-september oktober november december sekund minut timme dag dygn vecka månad år morgon kväll natt tid
-stund del bit sort slag typ antal mängd procent hälft rest slut början grund samband fråga behov
-resultat anledning möjlighet inledning sammanfattning avsnitt kapitel sida artikel inlägg person
-krona kr miljon miljard g kg mg ml dl cl cm mm km msk tsk krm st
+måndag tisdag onsdag torsdag fredag lördag söndag januari februari mars april maj juni juli
+augusti september oktober november december sekund minut timme dag dygn vecka månad år morgon
+kväll natt tid stund del bit sort slag typ antal mängd procent hälft rest slut början grund
+samband fråga behov resultat anledning möjlighet inledning sammanfattning avsnitt kapitel sida
+artikel inlägg person krona kr miljon miljard g kg mg ml dl cl cm mm km msk tsk krm st
 """
 
 
@@ -106,20 +106,16 @@ def _tag_of(xpos: str) -> str:
     return base if base in _ROLES else "UO"
 
 
-def _base_form(phrase: Phrase) -> str:
-    return _inflect(phrase).replace(" :", ":")
-
-
-def _inflect(phrase: Phrase) -> str:
-    """Singular and indefinite, with adjectives that agree: "offentliga rummen", "offentligt rum"."""
+def _base_form(phrase: Phrase) -> list[str]:
+    """Singular and indefinite, with adjectives that agree: "röda husen" gives "rött hus"."""
     *modifiers, head = phrase.words
     role, lemma = phrase.roles[-1], phrase.lemmas[-1]
     is_name = not phrase.seen_in_lower_case and (role == Role.NAME or phrase.seen_capitalised)
     if is_name:  # "Röda korset" keeps its form, but no name keeps a genitive
         is_genitive = head.endswith("s") and role == Role.GENITIVE and lemma != head
-        return " ".join([*modifiers, head[:-1] if is_genitive else head])
+        return [*modifiers, head[:-1] if is_genitive else head]
     if role in (Role.PLURAL, Role.DEFINITE) and lemma == head and head.endswith(("er", "ar", "or")):
-        return " ".join(phrase.words)  # used in the plural only, like "sociala medier"
+        return list(phrase.words)  # used in the plural only, like "sociala medier"
     if role <= Role.GENITIVE and lemma.endswith("a") and not head.endswith(_ENDINGS_OF_A_NOUNS):
         lemma = head  # the lexicon knows only a verb that is written the same
     for index in reversed(range(len(modifiers))):
@@ -129,7 +125,7 @@ def _inflect(phrase: Phrase) -> str:
             break
         if (singular := _singular(modifiers[index], phrase.lemmas[index])) != modifiers[index]:
             modifiers[index] = _neuter(singular) if phrase.is_neuter else singular
-    return " ".join([*modifiers, lemma])
+    return [*modifiers, lemma]
 
 
 def _singular(word: str, lemma: str) -> str:

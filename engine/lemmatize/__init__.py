@@ -27,10 +27,10 @@ def _per_word(words: Words, lexicon: Lexicon) -> Lemmas:
 
     is_word = words.shape & (HAS_LETTER | NOISE) == HAS_LETTER
     is_unlisted = (entry == 0) | (words.prefix > 0)
-    literal = np.flatnonzero(~is_word)  # numbers, symbols and addresses match only themselves
+    literal = (~is_word).nonzero()[0]  # numbers, symbols and addresses match only themselves
     key[literal] = stem[literal] = hash_words([words.text[index] for index in literal.tolist()])
 
-    unlisted = np.flatnonzero(is_word & is_unlisted)
+    unlisted = (is_word & is_unlisted).nonzero()[0]
     written = [words.text[index] for index in unlisted.tolist()]
     heads = entry[unlisted].tolist()
     lemmas = list(map(lexicon.lemma_of, written, heads, words.prefix[unlisted].tolist()))

@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from keybeam.engine.arrays import Bytes, kernel
+from keybeam.engine.arrays import Bytes
+from keybeam.engine.compiling import kernel
 
 # Ordered, so that `kind >= MARK` means "part of a word".
 SPACE, LINE_BREAK, SYMBOL, MARK, DIGIT, LOWER, UPPER = range(7)

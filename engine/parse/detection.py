@@ -8,16 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import (
-    HASH_START,
-    Arrays,
-    CodePoints,
-    Ints,
-    code_points,
-    kernel,
-    mix,
-    unpack,
-)
+from keybeam.engine.arrays import HASH_START, Arrays, CodePoints, Ints, code_points, mix, unpack
+from keybeam.engine.compiling import kernel
 from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.model import shipped
 from keybeam.engine.parse.characters import LOWER, kind_of

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from msgspec import field
 
 from keybeam.engine.arrays import Bytes
 from keybeam.engine.columns import STARTS_PARAGRAPH, STARTS_SENTENCE, Tokens, Words
@@ -24,7 +25,7 @@ _in_use = threading.Lock()  # a Stanza pipeline is not safe to share between thr
 
 class StanzaTagger(Tagger, frozen=True):
     directory: str | None = None  # where the models were downloaded; Stanza's own folder if unset
-    options: dict[str, dict[str, Any]] = {}  # by language: more arguments for stanza.Pipeline
+    options: dict[str, dict[str, Any]] = field(default_factory=dict)  # for Pipeline, by language
 
     def check(self, lang: str) -> None:
         with _in_use:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from keybeam.engine.arrays import (
     Ints,
     Keys,
     code_points,
-    kernel,
     mix,
     number_keys,
 )
@@ -30,6 +30,7 @@ from keybeam.engine.columns import (
     STARTS_SENTENCE,
     Tokens,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.parse.characters import (
     DIGIT,
     LINE_BREAK,
@@ -65,8 +66,8 @@ def tokenize(documents: Sequence[Sequence[Passage]]) -> tuple[Tokens, list[str],
 
     word, word_bounds = number_keys(spelling, np.array([0, len(spelling)], np.int32))
     listed, shape = _list_words(text, origin, passage, start, end, word, word_bounds[1])
-    first_passages = np.cumsum([0, *map(len, documents)])
-    bounds = passage.searchsorted(first_passages.astype(np.int32)).astype(np.int32)
+    first_passages = np.array([0, *accumulate(map(len, documents))], np.int32)
+    bounds = passage.searchsorted(first_passages).astype(np.int32)
     words = _fold(listed.tobytes().decode("utf-32-le", "surrogatepass")).split("\n")[:-1]
     return Tokens(bounds, passage, start, end, word, flags), words, shape
 

@@ -10,10 +10,10 @@ from keybeam.engine.arrays import (
     Floats,
     Ints,
     code_points,
-    kernel,
     mix,
 )
 from keybeam.engine.columns import CAPITALISED, STARTS_PARAGRAPH, Tokens, Words
+from keybeam.engine.compiling import kernel
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights
 from keybeam.engine.lexicon import PARADIGMS, Lexicon
@@ -67,9 +67,21 @@ def _tag_windows(embedded: Floats, rows: Ints, weights: dict[str, Floats], tags:
     for start in range(0, len(rows), ROWS_AT_ONCE):
         some = rows[start : start + ROWS_AT_ONCE]
         hidden = add_rows(np.zeros((len(some), units), np.float32), table.reshape(-1, units), some)
-        logits = activate(hidden, weights["hidden_bias"], 0.0) @ weights["output"]
-        logits += weights["output_bias"]
-        tags[start : start + len(some)] = logits.argmax(axis=1)
+        logits = weights["output"].T @ activate(hidden, weights["hidden_bias"], 0.0).T
+        _pick(logits, weights["output_bias"], tags[start:])
+
+
+@kernel
+def _pick(logits: Floats, bias: Floats, tags: Bytes) -> None:
+    """Each token's best tag. With a row for each tag, many tokens are compared at once."""
+    best, best_tag = logits[0] + bias[0], np.zeros(logits.shape[1], np.int32)
+    for tag in range(1, len(logits)):
+        for token in range(len(best)):
+            logit = logits[tag, token] + bias[tag]
+            best_tag[token] = np.int32(tag) if logit > best[token] else best_tag[token]
+            best[token] = max(best[token], logit)
+    for token in range(len(best)):
+        tags[token] = best_tag[token]
 
 
 @kernel

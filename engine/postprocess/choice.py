@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Floats, Ints, Keys, kernel
+from keybeam.engine.arrays import Bools, Floats, Ints, Keys
 from keybeam.engine.columns import Candidates, Documents
+from keybeam.engine.compiling import kernel
 from keybeam.engine.config import Config
 from keybeam.engine.postprocess.ranking import pop_best, rank
 from keybeam.engine.postprocess.redundancy import family_of, find_overlaps

@@ -1,23 +1,18 @@
 """Writing chosen candidates out as keywords."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Bytes, Ints, kernel
+from keybeam.engine.arrays import Bools, Ints
 from keybeam.engine.columns import (
-    ACRONYM,
-    CAPITALISED,
-    IN_TITLE,
-    STARTS_SENTENCE,
     Candidates,
     Documents,
-    Tokens,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.knowledge import Knowledge
-from keybeam.engine.languages import Phrase
+from keybeam.engine.postprocess.base_forms import base_forms
 
 Json = dict[str, Any]
 
@@ -43,7 +38,7 @@ def describe(
     """Each chosen candidate as the JSON object of a `Keyword`."""
     candidates, tokens, passages = documents.candidates, documents.tokens, documents.passages
     first, end = shown_spans(documents, chosen, knowledge)
-    lemmas = _base_forms(documents, chosen, first, end, knowledge)
+    lemmas = base_forms(documents, chosen, first, end, knowledge)
     if labels:
         lemmas = list(map(labels.get, candidates.key[chosen].tolist(), lemmas))
     columns = (
@@ -93,46 +88,6 @@ def _occurrences(documents: Documents, candidate: int) -> list[Json]:
     ]
 
 
-def _base_forms(
-    documents: Documents, chosen: Ints, first: Ints, end: Ints, knowledge: Knowledge
-) -> list[str]:
-    language, lexicon, words = knowledge.language, knowledge.lexicon, documents.words
-    token, bounds = _spread(first, end)
-    word = documents.tokens.word[token]
-    entry = words.entry[word]
-    written = [words.text[index] for index in word.tolist()]
-    lemmas = written.copy()
-    inflected = np.flatnonzero(~documents.lemmas.is_base[token])
-    places = np.column_stack(
-        [inflected, token[inflected], entry[inflected], words.prefix[word[inflected]]]
-    )
-    given = documents.tagger_lemmas
-    for at, own_token, own_entry, prefix in places.tolist():
-        lemmas[at] = given[own_token] if given else lexicon.lemma_of(written[at], own_entry, prefix)
-    roles = language.role_of_tag[documents.tags[token]].tolist()
-    is_neuter = lexicon.is_neuter[entry[bounds[1:] - 1]].tolist()
-    cases = _cases(documents.candidates, chosen, documents.tokens, words.shape).tolist()
-    return [
-        language.base_form(Phrase(written[a:b], lemmas[a:b], roles[a:b], neuter, lower, capital))
-        for (a, b), neuter, (lower, capital) in zip(
-            pairwise(bounds.tolist()), is_neuter, cases, strict=True
-        )
-    ]
-
-
-@kernel
-def _spread(first: Ints, end: Ints) -> tuple[Ints, Ints]:
-    """All the spans' tokens, end to end, and their bounds."""
-    bounds = np.zeros(len(first) + 1, np.int32)
-    for span in range(len(first)):
-        bounds[span + 1] = bounds[span] + end[span] - first[span]
-    tokens = np.empty(bounds[-1], np.int32)
-    for span in range(len(first)):
-        for step in range(end[span] - first[span]):
-            tokens[bounds[span] + step] = first[span] + step
-    return tokens, bounds
-
-
 @kernel
 def _uninflected(candidates: Candidates, chosen: Ints, is_base: Bools) -> Ints:
     shown = np.empty_like(chosen)
@@ -144,19 +99,3 @@ def _uninflected(candidates: Candidates, chosen: Ints, is_base: Bools) -> Ints:
                 shown[index] = occurrence
                 break
     return shown
-
-
-@kernel
-def _cases(candidates: Candidates, chosen: Ints, tokens: Tokens, shapes: Bytes) -> Bools:
-    """Per keyword: ever opens in lower case or ends in an acronym; capitalised in mid-sentence."""
-    cases = np.zeros((len(chosen), 2), np.bool_)
-    for index in range(len(chosen)):
-        low, high = candidates.occurrences[chosen[index]], candidates.occurrences[chosen[index] + 1]
-        for occurrence in range(low, high):
-            first, last = candidates.first[occurrence], candidates.end[occurrence] - 1
-            shape = shapes[tokens.word[first]]
-            if not shape & CAPITALISED or shapes[tokens.word[last]] & ACRONYM:
-                cases[index, 0] = True
-            elif not shape & ACRONYM and not tokens.flags[first] & (STARTS_SENTENCE | IN_TITLE):
-                cases[index, 1] = True
-    return cases

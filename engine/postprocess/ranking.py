@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Floats, Keys, kernel
+from keybeam.engine.arrays import Bools, Floats, Keys
+from keybeam.engine.compiling import kernel
 
 _LAST = 2**31 - 1
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Ints, Keys, kernel
+from keybeam.engine.arrays import Bools, Ints, Keys
 from keybeam.engine.columns import Candidates
+from keybeam.engine.compiling import kernel
 
 STANDS_ALONE = 0.25  # a phrase must be free of other keywords in more than this share of its uses
 

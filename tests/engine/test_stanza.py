@@ -16,14 +16,17 @@ if not os.environ.get("CI"):
 # form/lemma/UPOS/XPOS. No lexicon would give "seagull" or "odling", so they must come from Stanza.
 SENTENCES = {
     "en": [
-        "The/the/DET/DT gulls/seagull/NOUN/NNS steal/steal/VERB/VBP chips/chip/NOUN/NNS ././PUNCT/.",
+        "The/the/DET/DT gulls/seagull/NOUN/NNS steal/steal/VERB/VBP chips/chip/NOUN/NNS "
+        "././PUNCT/.",
         "Old/old/ADJ/JJ boats/boat/NOUN/NNS need/need/VERB/VBP paint/paint/NOUN/NN ././PUNCT/.",
     ],
     "sv": [
-        "Åkrarna/odling/NOUN/NN|UTR|PLU|DEF|NOM ger/ge/VERB/VB|PRS|AKT råg/råg/NOUN/NN|UTR|SIN|IND|NOM ././PUNCT/MAD",
-        "Vi/vi/PRON/PN|UTR|PLU|DEF|SUB bakar/baka/VERB/VB|PRS|AKT bröd/bröd/NOUN/NN|NEU|SIN|IND|NOM ././PUNCT/MAD",
+        "Åkrarna/odling/NOUN/NN|UTR|PLU|DEF|NOM ger/ge/VERB/VB|PRS|AKT "
+        "råg/råg/NOUN/NN|UTR|SIN|IND|NOM ././PUNCT/MAD",
+        "Vi/vi/PRON/PN|UTR|PLU|DEF|SUB bakar/baka/VERB/VB|PRS|AKT "
+        "bröd/bröd/NOUN/NN|NEU|SIN|IND|NOM ././PUNCT/MAD",
     ],
-}  # fmt: skip
+}
 
 
 def conllu(sentence):

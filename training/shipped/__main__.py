@@ -46,7 +46,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in [name for name in BUILDERS if name in (arguments.only or BUILDERS)]:
         for lang in [UNDETERMINED] if name == "detector" else arguments.lang or LANGUAGES:
-            with one_thread():
+            with one_thread:
                 arrays = BUILDERS[name](lang, arguments.data)
             Model({}, {lang: {name: Part(arrays)}}).write(shipped_path(lang, name))
             print(f"wrote {shipped_path(lang, name)}", flush=True)

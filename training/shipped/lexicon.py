@@ -117,7 +117,8 @@ def _paradigms(words: list[str], dictionary: Dictionary) -> Ints:
         endings = {form[-2:] if len(form) > len(base) else "" for form in forms}
         if len(endings) > 5:  # genitives and passives say nothing more
             endings = {ending for ending in endings if not ending.endswith("s")}
-        return (word[len(os.path.commonprefix([word, base])) :], *sorted(endings))
+        stem = os.path.commonprefix([word, base])  # noqa: RUF071
+        return (word.removeprefix(stem), *sorted(endings))
 
     signatures = [paradigm(word) for word in words]
     commonest = Counter(filter(None, signatures)).most_common(PARADIGMS - 2)

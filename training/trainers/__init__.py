@@ -26,7 +26,7 @@ TRAINERS = {
 
 def train(stages: Stages, corpus: Corpus, *, from_scratch: bool = False) -> Stages:
     """The stages, knowing what their selector and then their classifier learn from the corpus."""
-    with one_thread():
+    with one_thread:
         for method in (stages.selector, stages.classifier):
             parts = learn(method, Lesson(stages, corpus, from_scratch))
             stages = replace(stages, knowledge=stages.knowledge.plus(**parts))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Doubles, Ints, kernel
+from keybeam.engine.arrays import Doubles, Ints
 from keybeam.engine.classify.kbann import UNIT_WEIGHTS, Kbann, feature_pairs, outputs, unit_states
+from keybeam.engine.compiling import kernel
 from keybeam.engine.model import Part
 from keybeam.training.swarm import Swarm
 from keybeam.training.trainers.bayes import probabilities

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Floats, Ints, kernel
+from keybeam.engine.arrays import Floats, Ints
 from keybeam.engine.classify.network import (
     PLACE_OF_COLUMN,
     ROLE_PLACES,
@@ -18,6 +18,7 @@ from keybeam.engine.classify.network import (
     network_inputs,
     sigmoid,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric import NAMES, genre
 from keybeam.engine.layers import add_rows, load_weights, store_weights
 from keybeam.engine.lexicon import Lexicon

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Floats, kernel
+from keybeam.engine.arrays import Floats
 from keybeam.engine.columns import (
     ACRONYM,
     CAPITALISED,
@@ -11,6 +11,7 @@ from keybeam.engine.columns import (
     STARTS_SENTENCE,
     Candidates,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric.evidence import Evidence, log, write
 from keybeam.engine.languages import Role
 

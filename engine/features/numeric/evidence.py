@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, kernel, number_keys
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, number_keys
 from keybeam.engine.candidates.runs import CONTENT, ENDS, STARTS, places
 from keybeam.engine.columns import (
     ACRONYM,
@@ -16,6 +16,7 @@ from keybeam.engine.columns import (
     Documents,
     Tokens,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 from keybeam.engine.layers import snap
@@ -84,7 +85,7 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
         family,
         uses,
         first_use,
-        first_use < title_end.repeat(np.diff(family_bounds)),
+        first_use < title_end.repeat(family_bounds[1:] - family_bounds[:-1]),
         salience,
         topic,
         lead,

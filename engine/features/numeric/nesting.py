@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Floats, Ints, kernel
+from keybeam.engine.arrays import Floats, Ints
 from keybeam.engine.columns import Candidates
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric.evidence import Evidence, log, write
 
 LONGEST_PART = 4  # tokens
@@ -38,7 +39,7 @@ def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int
 
 @kernel
 def _parts(candidates: Candidates, tokens: int) -> Ints:
-    """Each candidate's longest part that is a candidate too: without its left end, and its right."""
+    """Each candidate's longest tail and longest head that are candidates too, or -1."""
     first, end, occurrences = candidates.first, candidates.end, candidates.occurrences
     starting = np.zeros((tokens, LONGEST_PART + 1), np.int32)  # by length: the candidate, plus one
     for candidate in range(len(candidates.key)):

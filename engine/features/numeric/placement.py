@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Floats, kernel
+from keybeam.engine.arrays import Floats
 from keybeam.engine.columns import Candidates
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric.evidence import Evidence, log, write
 
 OPENING = 250  # tokens: a paper's abstract, or a story's first paragraphs

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Floats, kernel
+from keybeam.engine.arrays import Floats
 from keybeam.engine.columns import (
     ACRONYM,
     HAS_DIGIT,
     HYPHENATED,
     Candidates,
 )
+from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric.evidence import Evidence, log, write
 
 NAMES = (

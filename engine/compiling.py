@@ -1,0 +1,44 @@
+"""Numba, set up so that a kernel is compiled once for each installation and loads quickly."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile a function on first use, and keep the machine code on disk for later processes."""
+    compiled: Any = numba.jit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    # With no writable folder, beside the code or in the user's cache, each process compiles.
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
+    return cast(F, compiled)
+
+
+class _Cache(FunctionCache):
+    """What `cache=True` installs, less three of its faults."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first import its whole compiler and SciPy, which takes half a second.
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk is no reason to fail
+            super().save_overload(sig, data)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # Numba watches only a kernel's own file, not the constants and kernels that it imports.
+        return super()._index_key(sig, codegen), _last_change()
+
+
+@cache
+def _last_change() -> float:
+    return max(path.stat().st_mtime for path in Path(__file__).parent.rglob("*.py"))
