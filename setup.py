@@ -20,7 +20,7 @@ setup(
         for package in find_packages(include=[f"{folder}*" for folder in FOLDERS])
     ],
     package_data={"": ["py.typed", "*.toml", "*.html", "models/*.npz", "models/NOTICE"]},
-    entry_points={"console_scripts": ["keybeam = keybeam.pipeline.cli:main"]},
+    entry_points={"console_scripts": ["keybeam = keybeam.pipeline.__main__:start"]},
     install_requires=[
         "apache-beam>=2.79,<3",
         "backports.zstd>=1.0; python_version < '3.14'",

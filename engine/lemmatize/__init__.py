@@ -1,7 +1,5 @@
 """Stage 2: give each token the key that it is matched by: its lemma, or failing that its stem."""
 
-import numpy as np
-
 from keybeam.engine.arrays import hash_words
 from keybeam.engine.columns import HAS_LETTER, NOISE, Documents, Lemmas, Words
 from keybeam.engine.knowledge import Knowledge
