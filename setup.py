@@ -19,7 +19,9 @@ setup(
         f"keybeam.{package}"
         for package in find_packages(include=[f"{folder}*" for folder in FOLDERS])
     ],
-    package_data={"": ["py.typed", "*.toml", "*.html", "models/*.npz", "models/NOTICE"]},
+    package_data={
+        "": ["py.typed", "*.toml", "*.html", "models/*.npz", "models/NOTICE", "samples/*"]
+    },
     entry_points={"console_scripts": ["keybeam = keybeam.pipeline.__main__:start"]},
     install_requires=[
         "apache-beam>=2.79,<3",

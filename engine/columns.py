@@ -27,6 +27,7 @@ ACRONYM = 8  # two or more capitals, and no more small letters than capitals
 HYPHENATED = 16
 DANGLING = 32  # ends in a hyphen, like the first word of "hälso- och sjukvård"
 NOISE = 64  # an address, an abbreviation like "e.g.", an ending like ":s", or too long to be a word
+ENDS_IN_CAPITAL = 128
 
 
 class Tokens(NamedTuple):

@@ -8,14 +8,16 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
     """Compile a function on first use, and keep the machine code on disk for later processes."""
-    compiled: Any = numba.jit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiled: Any = numba.jit(function, **_OPTIONS)
     # With no writable folder, beside the code or in the user's cache, each process compiles.
     with suppress(RuntimeError):
         compiled._cache = _Cache(function)

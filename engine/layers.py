@@ -65,7 +65,7 @@ def store_weights(weights: dict[str, Floats]) -> Arrays:
 
 
 @kernel
-def snap(value: float) -> np.float32:
+def snap(value: float | np.float32) -> np.float32:
     return np.float32(np.rint(np.float32(value) * ACTIVATION_STEPS) / ACTIVATION_STEPS)
 
 

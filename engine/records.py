@@ -93,7 +93,7 @@ def find(value: Any, path: str, at: str = "") -> Iterator[tuple[str, Any]]:
             yield from find(value[key], rest, f"{at}{key}.")
 
 
-def first(record: Record, path: str) -> Any:
+def first(record: Mapping[str, Any], path: str) -> Any:
     """The first value at a dotted path, or None."""
     if "." not in path and not isinstance(
         plain := record.get(_key(record, path) or path), list | tuple

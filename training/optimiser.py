@@ -27,7 +27,7 @@ class Dropout:
 
     def __init__(self, rate: float, random: np.random.Generator) -> None:
         self.random = random
-        self.pattern = (random.random(2**20) >= rate) / np.float32(1 - rate)
+        self.pattern = ((random.random(2**20) >= rate) / (1 - rate)).astype(np.float32)
 
     def mask(self, shape: tuple[int, ...]) -> Floats:
         size = int(np.prod(shape))
@@ -91,7 +91,8 @@ class Adam:
         for name, gradient in gradients.items():
             pull = np.float32(rate * self.decay.get(name, 0.0))
             flat = self.weights[name].reshape(-1, copy=False)
-            _adam(flat, gradient.ravel(), *self.state[name], unbiased, pull)
+            mean, square, anchor = self.state[name]
+            _adam(flat, gradient.ravel(), mean, square, anchor, unbiased, pull)
 
 
 @kernel
@@ -101,8 +102,8 @@ def _adam(
     mean: Floats,
     square: Floats,
     anchor: Floats,
-    rate: float,
-    pull: float,
+    rate: np.float32,
+    pull: np.float32,
 ) -> None:
     tiny = np.float32(1e-16)  # also keeps idle moments out of the slow subnormal range
     for at in range(len(weights)):

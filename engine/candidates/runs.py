@@ -46,8 +46,15 @@ def places(documents: Documents, knowledge: Knowledge) -> Bytes:
     lexicon, words = knowledge.lexicon, documents.words
     role = knowledge.language.role_of_tag.take(documents.tags)
     listed = np.where(words.prefix, 0, words.entry)
-    lists = (lexicon.is_stop, lexicon.is_filler, lexicon.is_linker, lexicon.zipf)
-    return _places(documents.tokens, role, words.shape, *(each.take(listed) for each in lists))
+    return _places(
+        documents.tokens,
+        role,
+        words.shape,
+        lexicon.is_stop.take(listed),
+        lexicon.is_filler.take(listed),
+        lexicon.is_linker.take(listed),
+        lexicon.zipf.take(listed),
+    )
 
 
 @kernel
@@ -96,7 +103,7 @@ def _content_place(role: int, following: int, shape: int, flags: int, zipf: floa
     if role <= Role.NAME or is_coined or is_name:
         return ANYWHERE
     if role == Role.GERUND:
-        return ANYWHERE if zipf < COMMON else ANYWHERE & ~ALONE
+        return ANYWHERE if zipf < EVERYDAY else ANYWHERE & ~ALONE
     if role == Role.ADJECTIVE and zipf < COMMON:  # it may well be a noun that the tagger misread
         return ANYWHERE
     if role <= Role.COMPARATIVE and role != Role.NUMBER:

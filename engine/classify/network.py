@@ -90,7 +90,8 @@ def logits_of(inputs: Inputs, weights: dict[str, Floats], lexicon: Lexicon) -> F
         add_rows(sums, weights["roles"], inputs.roles[some])
         sums = activate(sums, weights["features_bias"], 0.0) @ weights["hidden"]
         logits[some] = activate(sums, weights["hidden_bias"], 0.0) @ weights["output"][:, 0]
-    return logits + weights["output_bias"][0]
+    logits += weights["output_bias"][0]
+    return logits
 
 
 @kernel

@@ -44,6 +44,7 @@ tonight too toward towards under unless until upon us various very via vs was wa
 we're we've were weren't what whatever when where whereas whether which while who whom whose why
 will with within without won't would wouldn't yes yesterday yet you you'd you'll you're you've
 your yours yourself 's
+tablespoon teaspoon tbsp tsp kg mg ml cm mm km lb oz asap
 """
 
 _FILLERS = """
@@ -52,7 +53,7 @@ august september october november december second minute hour day week month yea
 afternoon evening night time bit kind sort type way part piece couple number amount percent half
 rest end case fact example instance point reason result use need addition order matter stuff
 abstract introduction conclusion summary section figure fig table chapter page paper article team
-people person everyone cup tablespoon teaspoon tbsp tsp g kg mg ml cm mm km lb oz
+people person everyone cup
 """
 
 _ENDINGS = [

@@ -41,6 +41,7 @@ olika om oss osv på redan respektive sak saker samma samt samtliga sedan sig si
 själva ska skall skulle som så sådan sådana sådant sätt tack till trots under upp ur ut utan vad
 var vara varandra varför varit varje vars vem vi via vid vilka vilken vilket vill viss vissa visst
 vår våra vårt ytterligare än ändå är även åt över övriga
+kr kg mg ml dl cl cm mm km msk tsk krm st förväg förhand
 """
 
 _FILLERS = """
@@ -48,7 +49,7 @@ måndag tisdag onsdag torsdag fredag lördag söndag januari februari mars april
 augusti september oktober november december sekund minut timme dag dygn vecka månad år morgon
 kväll natt tid stund del bit sort slag typ antal mängd procent hälft rest slut början grund
 samband fråga behov resultat anledning möjlighet inledning sammanfattning avsnitt kapitel sida
-artikel inlägg person krona kr miljon miljard g kg mg ml dl cl cm mm km msk tsk krm st
+artikel inlägg person krona miljon miljard
 """
 
 
@@ -118,6 +119,8 @@ def _base_form(phrase: Phrase) -> list[str]:
         return list(phrase.words)  # used in the plural only, like "sociala medier"
     if role <= Role.GENITIVE and lemma.endswith("a") and not head.endswith(_ENDINGS_OF_A_NOUNS):
         lemma = head  # the lexicon knows only a verb that is written the same
+    if len(modifiers) > 1 and modifiers[-1] == "och" and not modifiers[-2].endswith("-"):
+        modifiers[-2] = phrase.lemmas[-3]  # both nouns of "kommuner och regioner"
     for index in reversed(range(len(modifiers))):
         if phrase.roles[index] == Role.COMPARATIVE:
             continue
@@ -174,5 +177,6 @@ SWEDISH = Language(
     endings=_ENDINGS,
     base_form=_base_form,
     grammar=_GRAMMAR,
+    linkers=("och",),
     shows_base_form=True,
 )

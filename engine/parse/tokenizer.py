@@ -20,6 +20,7 @@ from keybeam.engine.columns import (
     ACRONYM,
     CAPITALISED,
     DANGLING,
+    ENDS_IN_CAPITAL,
     HAS_DIGIT,
     HAS_LETTER,
     HYPHENATED,
@@ -254,5 +255,6 @@ def _shape(spelling: CodePoints) -> int:
         shape |= NOISE
     shape |= CAPITALISED if kind_of(spelling[0]) == UPPER else 0
     shape |= ACRONYM if capitals >= max(2, small) else 0
+    shape |= ENDS_IN_CAPITAL if kind_of(spelling[-1]) == UPPER else 0
     shape |= DANGLING if spelling[-1] in HYPHENS else 0
     return shape | HAS_LETTER

@@ -112,6 +112,7 @@ def test_text_without_content_gives_none(ten, text):
         ("en", "We run {}.", "distributed systems", "distributed system"),
         ("en", "He moved to the {} in May.", "United States", "united states"),
         ("en", "We use {}.", "social media", "social media"),
+        ("en", "We use {} here.", "TLS", "tls"),
         ("en", "We trained two {}.", "SVMs", "svm"),
         ("en", "We wrote three {}.", "blorkifiers", "blorkifier"),
         ("en", "She has {}.", "Parkinson’s disease", "parkinson's disease"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
 from keybeam.engine.errors import import_extra
 
@@ -10,7 +11,7 @@ class Dictionary:
     """Lower-case forms and their lemmas. Each language has a subclass for its own homographs."""
 
     code: str
-    corrections: Mapping[str, str]
+    corrections: ClassVar[dict[str, str]]
 
     def __init__(self, frequencies: Mapping[str, float]) -> None:
         dictionaries = import_extra("simplemma.strategies.dictionaries", "models")
@@ -40,7 +41,7 @@ class Dictionary:
 
 class English(Dictionary):
     code = "en"
-    corrections = {  # noqa: RUF012
+    corrections: ClassVar = {
         **{"leaves": "leaf", "lives": "life", "halves": "half", "shelves": "shelf"},
         **{
             plural: plural
@@ -96,7 +97,7 @@ class English(Dictionary):
 
 class Swedish(Dictionary):
     code = "sv"
-    corrections = {  # noqa: RUF012
+    corrections: ClassVar = {
         plural + ending: plural
         for plural in ["medier", "massmedier", "pengar", "kläder", "byxor", "sopor", "anor"]
         for ending in ("", "s", "na", "nas")

@@ -49,9 +49,9 @@ RECIPES = {
 def build_lexicon(language: Language) -> Arrays:
     recipe = RECIPES[language.code]
     frequencies = import_extra("wordfreq", "models").get_frequency_dict(language.code, "large")
-    dictionary = recipe.dictionary(frequencies)
+    dictionary: Dictionary = recipe.dictionary(frequencies)
     fixed = ["", NUMBER, *PUNCTUATION, *sorted(language.stop_words)]
-    heads = {
+    heads: dict[str, str] = {
         form: base for form, base in dictionary.lemma.items() if form not in language.stop_words
     }
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from keybeam.training.labelled import read_labelled
 from keybeam.training.parsed import Corpus
 from keybeam.training.trainers.lesson import Lesson
 from keybeam.training.trainers.network import Rows, Schedule, fit
+
+SAMPLES = "samples"  # our own, in the folder of that name
 
 Rewrite = Callable[[Record, np.random.Generator], Record]
 
@@ -66,20 +69,22 @@ MIXTURES = {
         Source("nus", 1.5),
         Source("semeval2010", 1),
         *_papers(1, 0.5),
+        Source(SAMPLES, 2.5),
     ],
     # The Swedish corpora are small and have few phrases, so English teaches what a phrase is.
     "sv": [
         Source("sv-essays", 1.5, lang="sv"),
         Source("sv-blog", 1, lang="sv"),
-        Source("sv-government", 1, lang="sv"),
+        Source("sv-government", 2, lang="sv"),
+        Source(SAMPLES, 2, lang="sv"),
         Source("www", 0.3),
         Source("duc2001", 0.3),
         *_papers(0.3, 0.3),
     ],
 }
 SCHEDULES = {
-    "en": Schedule(genreless=0.1, teachers=6),
-    "sv": Schedule(epochs=12, decay=1, wordless=0.3, genreless=0.1, teachers=6),
+    "en": Schedule(genreless=0.1, teachers=8),
+    "sv": Schedule(epochs=12, decay=0.5, word_decay=1.5, wordless=0.3, teachers=8),
 }
 
 
@@ -104,6 +109,17 @@ def train_network(
 
 
 def _read(corpora: Path, source: Source) -> Iterator[Record]:
+    if source.corpus == SAMPLES:
+        yield from _samples(source.lang)
+        return
     for split in source.splits:
         packed = (corpora / f"{source.corpus}-{split}.jsonl.gz").read_bytes()
         yield from map(json.loads, gzip.decompress(packed).splitlines())
+
+
+def _samples(lang: str) -> Iterator[Record]:
+    marked = (Path(__file__).parent / SAMPLES / f"{lang}.txt").read_text("utf-8")
+    for sample in marked.split("---\n"):
+        title, _, text = re.sub(r"[][]", "", sample).partition("\n")
+        keywords = re.findall(r"\[(.*?)]", sample)
+        yield {"title": title, "text": text, "keywords": keywords, "lang": lang}

@@ -52,8 +52,9 @@ def align(sentences: Sequence[Sentence], knowledge: Knowledge) -> Tagged:
     language = knowledge.language
     written, starts, gold = [], [], []
     length = 0
-    for sentence in sentences:
-        ends = " " if sentence[-1].form in ".!?" else "\n\n"
+    for number, sentence in enumerate(sentences):
+        # A heading is a paragraph or, as in much scraped text, runs into what follows.
+        ends = " " if sentence[-1].form in ".!?" or number % 2 else "\n\n"
         for index, token in enumerate(sentence, start=1):
             starts.append(length)
             gold.append(language.tags.index(language.tag_of(token.xpos)))

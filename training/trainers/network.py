@@ -58,7 +58,8 @@ class Schedule(NamedTuple):
 
 
 FROM_SCRATCH = Schedule(teachers=4)
-FINE_TUNING = Schedule(rate=0.002, word_decay=2.0, decay=2.0)
+# The decay pulls towards the starting weights, so that a few documents cannot do harm.
+FINE_TUNING = Schedule(fewest_steps=100, rate=0.001, word_decay=8.0, decay=4.0)
 
 
 class Rows(NamedTuple):
@@ -104,7 +105,9 @@ def fit(
         teachers = (_descend(rows, lexicon, wide, random, start) for _ in range(schedule.teachers))
         logits = np.mean([logits_of(rows.inputs, each, lexicon) for each in teachers], axis=0)
         rows = rows._replace(targets=sigmoid(logits))
-        schedule = schedule._replace(**_UNHINDERED)  # these targets hold no noise to guard against
+        schedule = schedule._replace(
+            epochs=2 * schedule.epochs, **_UNHINDERED
+        )  # these targets hold no noise to guard against
     return _descend(rows, lexicon, schedule, random, start)
 
 
@@ -164,7 +167,8 @@ class _Trainee:
         self.layers = Layers(self.weights, ["hidden", "output"], Dropout(schedule.dropout, random))
 
     def forward(self, rows: NDArray[np.int64]) -> Floats:
-        weights, (features, words, roles) = self.weights, (each[rows] for each in self.inputs)
+        weights, inputs = self.weights, self.inputs
+        features, words, roles = inputs.features[rows], inputs.words[rows], inputs.roles[rows]
         words[self.random.random(len(rows)) < self.schedule.wordless] = 0
         vectors = _by_place(self.vectors, words).reshape(len(rows), -1)
         vectors *= self.word_dropout.mask(vectors.shape)
@@ -208,7 +212,7 @@ def _random_weights(
 
 @kernel
 def _by_place(vectors: Floats, words: Ints) -> Floats:
-    summed = np.zeros((len(words), PLACE_OF_COLUMN[-1] + 1, vectors.shape[1]), np.float32)
+    summed = np.zeros((len(words), len(WORD_PLACES), vectors.shape[1]), np.float32)
     for row in range(len(words)):
         for column, place in enumerate(PLACE_OF_COLUMN):
             word, at = np.uint64(words[row, column]), np.uint64(place)
