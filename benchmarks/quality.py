@@ -1,6 +1,6 @@
 """The figures of the model card.
 
-    python -m benchmarks.quality DATA [--only SECTION]
+    python -m benchmarks.quality DATA [--only SECTION] [--corpus NAME]
 
 DATA holds corpora/ and treebanks/. The section `unseen` retrains the networks nine times, and
 takes about a quarter of an hour; the others take a few minutes in all.
@@ -177,7 +177,10 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", action="append", choices=SECTIONS)
+    parser.add_argument("--corpus", action="append", choices=CORPORA)
     arguments = parser.parse_args()
+    for name in set(CORPORA) - set(arguments.corpus or CORPORA):
+        del CORPORA[name]
     with one_thread:
         for name in arguments.only or SECTIONS:
             SECTIONS[name](arguments.data)

@@ -1,5 +1,6 @@
 """Numba, set up so that a kernel is compiled once for each installation and loads quickly."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -30,7 +31,10 @@ class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first import its whole compiler and SciPy, which takes half a second.
         rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+        loaded = self._load_overload(sig, target_context)
+        if loaded is None:
+            _explain_the_wait()
+        return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk is no reason to fail
@@ -39,6 +43,12 @@ class _Cache(FunctionCache):
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # Numba watches only a kernel's own file, not the constants and kernels that it imports.
         return super()._index_key(sig, codegen), _last_change()
+
+
+@cache
+def _explain_the_wait() -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print("keybeam: compiling for this machine; this happens once", file=sys.stderr)
 
 
 @cache

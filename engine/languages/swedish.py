@@ -41,7 +41,7 @@ olika om oss osv på redan respektive sak saker samma samt samtliga sedan sig si
 själva ska skall skulle som så sådan sådana sådant sätt tack till trots under upp ur ut utan vad
 var vara varandra varför varit varje vars vem vi via vid vilka vilken vilket vill viss vissa visst
 vår våra vårt ytterligare än ändå är även åt över övriga
-kr kg mg ml dl cl cm mm km msk tsk krm st förväg förhand
+kr kg mg ml dl cl cm mm km msk tsk krm st förväg förhand 's
 """
 
 _FILLERS = """

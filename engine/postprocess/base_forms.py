@@ -42,7 +42,8 @@ def base_forms(
         phrase = Phrase(written[own], lemmas[own], roles[own], is_neuter[high - 1], lower, capital)
         written[own] = language.base_form(phrase)
     # Endings such as "'s" and ":s" are tokens of their own.
-    return " ".join([*written, ""]).replace(" '", "'").replace(" :", ":").split(" \n ")[:-1]
+    lines = " ".join(written).replace(" '", "'").replace(" :", ":").split("\n")
+    return [line.strip() for line in lines[:-1]]
 
 
 @kernel

@@ -10,9 +10,8 @@ from keybeam.engine.postprocess.ranking import pop_best, rank
 from keybeam.engine.postprocess.redundancy import family_of, find_overlaps
 
 RANKER_TOP = 10  # for a classifier that only ranks
-MOST_ACCEPTED = 1000  # a yes-or-no classifier may accept half the phrases of a book
+MOST_KEYWORDS = 1000  # a yes-or-no classifier may accept half the phrases of a book
 COVERAGE = 0.9  # the share of a document's keywords that are candidates
-_NO_LIMIT = 2**31 - 1
 
 
 def choose_keywords(
@@ -26,14 +25,13 @@ def choose_keywords(
     if decides and accepted is not None:
         allowed = allowed & accepted
     only_ranks = decides and accepted is None and not are_probabilities
-    most = MOST_ACCEPTED if decides and accepted is not None else _NO_LIMIT
     return _choose(
         documents.candidates,
         documents.lemmas.stem,
         values,
         preferred | (allowed & (values >= 0)),
         preferred,
-        config.top or (RANKER_TOP if only_ranks else most),
+        config.top or (RANKER_TOP if only_ranks else MOST_KEYWORDS),
         decides and are_probabilities,
         not are_probabilities,
     )
