@@ -20,10 +20,10 @@ from keybeam.engine.layers import one_thread
 from keybeam.engine.model import Part
 from keybeam.engine.stages import Stages
 from keybeam.training.building import starting_stages
+from keybeam.training.corpus import Corpus
 from keybeam.training.evaluation import Protocol, evaluate
 from keybeam.training.labelled import read_labelled
 from keybeam.training.matching import normal_form
-from keybeam.training.parsed import Corpus
 from keybeam.training.shipped.network import train_network
 from keybeam.training.shipped.tagger import tag_accuracy
 from keybeam.training.shipped.treebanks import read_treebank

@@ -20,11 +20,11 @@ from keybeam.engine.config import Config, load_config
 from keybeam.engine.stages import Stages
 from keybeam.pipeline.sources.files import read_batches
 from keybeam.training.building import starting_stages
+from keybeam.training.corpus import Corpus
 from keybeam.training.evaluation import Protocol, evaluate
 from keybeam.training.labelled import read_labelled
 from keybeam.training.matching import Match
 from keybeam.training.metrics import Tally, f_measure
-from keybeam.training.parsed import Corpus
 from keybeam.training.trainers import train
 
 # The thesis cross-validates over all of Inspec. The other test sets are left alone.

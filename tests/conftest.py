@@ -56,3 +56,12 @@ def keybeam(capsys, tmp_path, monkeypatch):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The public corpora, treebanks and cases, which are kept beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("no ../shared")
+    return folder

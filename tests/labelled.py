@@ -11,8 +11,8 @@ from keybeam.engine.batch import batches
 from keybeam.engine.config import Config, load_config, presets
 from keybeam.engine.records import Passage
 from keybeam.training.building import starting_stages
+from keybeam.training.corpus import Corpus
 from keybeam.training.labelled import read_labelled
-from keybeam.training.parsed import Corpus
 
 THESIS_PRESETS = [name for name in presets() if name.startswith("thesis-")]
 

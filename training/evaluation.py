@@ -9,9 +9,9 @@ import numpy as np
 
 from keybeam.engine.layers import one_thread
 from keybeam.engine.stages import Stages
+from keybeam.training.corpus import Corpus, Indices
 from keybeam.training.matching import Match
 from keybeam.training.metrics import Tally, find_hits
-from keybeam.training.parsed import Corpus, Indices
 from keybeam.training.trainers import train
 from keybeam.training.trainers.lesson import FEWEST_DOCUMENTS, TooLittleData
 

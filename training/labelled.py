@@ -11,11 +11,17 @@ from keybeam.engine.errors import BadRecord
 from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.parse import sort_by_language
 from keybeam.engine.records import Passage, Record, find
-from keybeam.training.corpus import Example
 from keybeam.training.matching import present
 
 _SEPARATORS = re.compile(r"[|\t\n]")
 _LIST_SYNTAX = " \r[]\"'"  # of a list that was saved in a cell as JSON or as Python prints it
+
+
+@dataclass(frozen=True)
+class Example:
+    passages: list[Passage]
+    keywords: list[str]  # as they were given
+    gold: set[str]  # the normal forms of those that occur in the text; never empty
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from typing import Any, Self
 
 from keybeam.engine.stages import Stages
-from keybeam.training.corpus import Example
+from keybeam.training.labelled import Example
 from keybeam.training.matching import Match, normal_form, words_of
 
 Form = tuple[Hashable, ...]

@@ -10,7 +10,7 @@ from keybeam.engine.postprocess.ranking import pop_best, rank
 from keybeam.engine.postprocess.redundancy import family_of, find_overlaps
 
 RANKER_TOP = 10  # for a classifier that only ranks
-MOST_KEYWORDS = 1000  # a yes-or-no classifier may accept half the phrases of a book
+MOST_KEYWORDS = 1000  # without `top`; a low threshold would let through half a book
 COVERAGE = 0.9  # the share of a document's keywords that are candidates
 
 

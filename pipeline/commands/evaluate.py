@@ -54,8 +54,8 @@ def evaluate(
     Example: keybeam evaluate --input labelled.jsonl --folds 10 --config thesis-svm
     """
     from keybeam.training import evaluation
+    from keybeam.training.corpus import Corpus
     from keybeam.training.metrics import Tally
-    from keybeam.training.parsed import Corpus
 
     if folds is None and (repeats > 1 or from_scratch):
         raise KeybeamError("--repeats and --from-scratch are for cross-validation; add --folds N")

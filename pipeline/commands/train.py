@@ -22,7 +22,7 @@ from keybeam.pipeline.messages import one_line
 
 if TYPE_CHECKING:
     from keybeam.engine.stages import Stages
-    from keybeam.training.parsed import Corpus
+    from keybeam.training.corpus import Corpus
 
 
 @with_shared(without=("top", "min_score", *NOT_USED))
@@ -41,7 +41,7 @@ def train(
     """
     from keybeam.training import trainers
     from keybeam.training.building import build_model, starting_stages
-    from keybeam.training.parsed import Corpus
+    from keybeam.training.corpus import Corpus
     from keybeam.training.trainers.lesson import TooLittleData
 
     check_output(output)

@@ -14,8 +14,8 @@ from keybeam.engine.batch import Batch
 from keybeam.engine.layers import store_weights
 from keybeam.engine.records import Record
 from keybeam.engine.stages import Stages
+from keybeam.training.corpus import Corpus
 from keybeam.training.labelled import read_labelled
-from keybeam.training.parsed import Corpus
 from keybeam.training.trainers.lesson import Lesson
 from keybeam.training.trainers.network import Rows, Schedule, fit
 

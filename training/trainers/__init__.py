@@ -7,7 +7,7 @@ from dataclasses import replace
 from keybeam.engine.layers import one_thread
 from keybeam.engine.methods import Method
 from keybeam.engine.stages import Stages
-from keybeam.training.parsed import Corpus
+from keybeam.training.corpus import Corpus
 from keybeam.training.trainers.lesson import Lesson, Parts
 
 # By the method's class; "module:function" in this package, imported on demand.

@@ -7,7 +7,7 @@ import numpy as np
 
 from keybeam.engine.classify.ensemble import Ensemble, Union, total_score
 from keybeam.engine.model import Part
-from keybeam.training.parsed import Corpus
+from keybeam.training.corpus import Corpus
 from keybeam.training.trainers import learn
 from keybeam.training.trainers.lesson import FEWEST_DOCUMENTS, Lesson, Parts
 from keybeam.training.trainers.rows import best_threshold

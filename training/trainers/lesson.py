@@ -9,7 +9,7 @@ from keybeam.engine.columns import Documents
 from keybeam.engine.errors import KeybeamError
 from keybeam.engine.model import Part
 from keybeam.engine.stages import Stages
-from keybeam.training.parsed import Corpus
+from keybeam.training.corpus import Corpus
 
 Parts = dict[str, Part]
 

@@ -118,7 +118,7 @@ def _descend(
     random: np.random.Generator,
     start: Weights | None,
 ) -> Weights:
-    model = _Trainee(rows.inputs, lexicon, schedule, random, start)
+    model = Trainee(rows.inputs, lexicon, schedule, random, start)
     decay = dict.fromkeys(("features", "hidden", "roles"), schedule.decay) | {
         "words": schedule.word_decay
     }
@@ -142,7 +142,7 @@ def _descend(
     return model.exported()
 
 
-class _Trainee:
+class Trainee:
     """The network as training needs it: with dropout, centred features, and words not folded."""
 
     def __init__(

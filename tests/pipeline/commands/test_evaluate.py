@@ -8,7 +8,6 @@ import pytest
 
 from tests.labelled import records, write_records
 
-SHARED = Path(__file__).parents[4] / "shared"
 QUICK = ("--config", "thesis-frequency")
 
 
@@ -22,14 +21,15 @@ def evaluate(keybeam):
     return run
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="no ../shared")
 @pytest.mark.parametrize(
     ("corpus", "config"), [("inspec-dev", "default"), ("sv-blog-train", "thesis-tfidf")]
 )
-def test_stemmed_figures_equal_those_of_the_independent_scorer(keybeam, evaluate, corpus, config):
-    gold = SHARED / "corpora" / f"{corpus}.jsonl.gz"
+def test_stemmed_figures_equal_those_of_the_independent_scorer(
+    keybeam, evaluate, shared, corpus, config
+):
+    gold = shared / "corpora" / f"{corpus}.jsonl.gz"
     Path("out.jsonl").write_text(keybeam("extract", "--json", "--config", config, gold).out)
-    command = [sys.executable, SHARED / "tools/score.py", gold, "out.jsonl"]
+    command = [sys.executable, shared / "tools/score.py", gold, "out.jsonl"]
     theirs = json.loads(subprocess.check_output(command))
     (ours,) = evaluate(gold, "--config", config)
     ours |= {"docs": ours["documents"], "extracted": ours["assigned"]}

@@ -1,6 +1,5 @@
 import numpy as np
 
-from keybeam.training.corpus import candidate_labels
 from tests.labelled import corpus_of, phrases, records, stages_of
 
 
@@ -26,6 +25,5 @@ def test_candidates_are_labelled_with_their_own_documents_keywords():
     corpus, stages = corpus_of(records(10)), stages_of(selector="ngrams")
     documents = stages.select_candidates(corpus.documents)
     is_keyword = corpus.keyword_of_candidates(documents, stages.knowledge) >= 0
-    assert (is_keyword == candidate_labels(documents, corpus.examples, stages.knowledge)).all()
     expected = [keyword for example in corpus.examples for keyword in example.keywords]
     assert np.array(phrases(documents))[is_keyword].tolist() == expected
