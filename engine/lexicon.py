@@ -26,7 +26,7 @@ class Lexicon:
         self.words = unpack(arrays["words"])
         self.entry_of = dict(zip(self.words, range(len(self.words)), strict=True))
         self.lemma: Ints = arrays["lemma"]
-        self.zipf: Floats = arrays["zipf"].astype(np.float32) / 10  # log10 of uses per billion
+        self.zipf: Floats = (arrays["zipf"] / 10).astype(np.float32)  # log10 of uses per billion
         self.paradigm: Ints = arrays["paradigm"]  # which way the word inflects; 0 if unknown
         self.is_neuter: Bools = arrays["is_neuter"]
         self.vector_row: Ints = arrays["vector_row"]

@@ -1,6 +1,7 @@
 """Training the default classifier, from scratch or from the network that the stages have."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from keybeam.engine.classify.network import (
 )
 from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric import NAMES, genre
-from keybeam.engine.layers import add_rows, load_weights, store_weights
+from keybeam.engine.layers import add_rows, compact, load_weights, store_weights
 from keybeam.engine.lexicon import Lexicon
 from keybeam.engine.model import Part
 from keybeam.training.optimiser import (
@@ -58,8 +59,14 @@ class Schedule(NamedTuple):
 
 
 FROM_SCRATCH = Schedule(teachers=4)
-# The decay pulls towards the starting weights, so that a few documents cannot do harm.
-FINE_TUNING = Schedule(fewest_steps=100, rate=0.001, word_decay=8.0, decay=4.0)
+# From gentle, for labels much like those the network knows, to forceful, for a style of their own.
+# The decay pulls towards the starting weights.
+FINE_TUNINGS = (
+    Schedule(fewest_steps=100, rate=0.001, word_decay=8.0, decay=4.0),
+    Schedule(fewest_steps=200, rate=0.003, word_decay=8.0, decay=4.0),
+    Schedule(fewest_steps=400, rate=0.006, word_decay=2.0, decay=0.5),
+)
+TRIAL_ROWS, TRIAL_FOLDS = 20_000, 3
 
 
 class Rows(NamedTuple):
@@ -83,13 +90,31 @@ class Rows(NamedTuple):
         joined = Inputs(*map(np.concatenate, zip(*inputs, strict=True)))
         return cls(joined, *map(np.concatenate, columns))
 
+    def take(self, some: NDArray[np.int64]) -> "Rows":
+        inputs = Inputs._make(each[some] for each in self.inputs)
+        return Rows(inputs, self.targets[some], self.weights[some])
+
 
 def train_default(method: Network, lesson: Lesson) -> Parts:
-    knowledge = lesson.stages.knowledge
-    start = None if lesson.from_scratch else load_weights(knowledge.part("network").arrays)
-    schedule = FROM_SCRATCH if lesson.from_scratch else FINE_TUNING
-    weights = fit(Rows.of(lesson), knowledge.lexicon, schedule, lesson.random(), start)
+    rows, knowledge = Rows.of(lesson), lesson.stages.knowledge
+    start, schedule = None, FROM_SCRATCH
+    if not lesson.from_scratch:
+        start = load_weights(knowledge.part("network").arrays)
+        schedule = min(FINE_TUNINGS, key=partial(_trial_loss, rows, lesson, start))
+    weights = fit(rows, knowledge.lexicon, schedule, lesson.random(), start)
     return {"network": Part(store_weights(weights))}
+
+
+def _trial_loss(rows: Rows, lesson: Lesson, start: Weights, schedule: Schedule) -> float:
+    """The cross-validated log loss. Rows are in order, so a fold is nearly whole documents."""
+    lexicon, trial = lesson.stages.knowledge.lexicon, np.arange(min(len(rows.targets), TRIAL_ROWS))
+    loss = 0.0
+    for fold in np.array_split(trial, TRIAL_FOLDS):
+        weights = fit(rows.take(np.delete(trial, fold)), lexicon, schedule, lesson.random(), start)
+        held_out = rows.take(fold)
+        logits = logits_of(held_out.inputs, weights, lexicon)
+        loss += float(np.sum(np.logaddexp(0, logits) - held_out.targets * logits))
+    return loss
 
 
 def fit(
@@ -123,7 +148,7 @@ def _descend(
         "words": schedule.word_decay
     }
     adam = Adam(model.weights, decay, anchored=start is not None)
-    epochs = max(schedule.epochs, min(schedule.fewest_steps * BATCH // len(rows.targets), 30))
+    epochs = max(schedule.epochs, min(schedule.fewest_steps * BATCH // len(rows.targets), 100))
     likelihood = np.full(len(rows.targets), rows.targets.mean())
     for epoch in range(epochs):
         if epoch.bit_count() == 1:
@@ -154,7 +179,11 @@ class Trainee:
         start: Weights | None,
     ) -> None:
         self.inputs, self.schedule, self.random = inputs, schedule, random
-        self.vectors = lexicon.vectors_of(np.arange(len(lexicon.vectors), dtype=np.int32))
+        present, words = compact(np.append(np.int32(0), inputs.words), len(lexicon.vectors))
+        self.vectors, self.words = (
+            lexicon.vectors_of(present),
+            words[1:].reshape(inputs.words.shape),
+        )
         self.centre = inputs.features.mean(axis=0, dtype=np.float64).astype(np.float32)
         if start:
             self.weights = {name: array.copy() for name, array in start.items()}
@@ -168,7 +197,7 @@ class Trainee:
 
     def forward(self, rows: NDArray[np.int64]) -> Floats:
         weights, inputs = self.weights, self.inputs
-        features, words, roles = inputs.features[rows], inputs.words[rows], inputs.roles[rows]
+        features, words, roles = inputs.features[rows], self.words[rows], inputs.roles[rows]
         words[self.random.random(len(rows)) < self.schedule.wordless] = 0
         vectors = _by_place(self.vectors, words).reshape(len(rows), -1)
         vectors *= self.word_dropout.mask(vectors.shape)
