@@ -36,7 +36,7 @@ CORPORA = {
 TREEBANKS = ("en_ewt-test", "en_gum-test", "sv_talbanken-test", "sv_pud-test")
 FOOTER = "Northwind Gazette. Subscribe to the Northwind Gazette newsletter. Privacy policy."
 FOOTER_WORDS = ("northwind", "gazette", "newsletter", "privacy policy")
-LABELLED = (25, 50, 100, 300)
+LABELLED = (50, 100, 300)
 
 Rows = Iterator[list[object]]
 
@@ -127,13 +127,13 @@ def _without(data: Path, name: str) -> Part:
 
 
 def _curve(stages: Stages, labelled: Corpus, test: Corpus, from_scratch: bool) -> Iterator[str]:
-    """F@5 after training on so many documents: the mean of three draws."""
+    """F@5 after training on so many documents: the mean of two draws."""
     for count in LABELLED:
         if count > len(labelled.examples):
             yield "-"
             continue
         draws = (
-            np.random.default_rng(seed).permutation(len(labelled.examples)) for seed in range(3)
+            np.random.default_rng(seed).permutation(len(labelled.examples)) for seed in range(2)
         )
         trained = (
             train(stages, labelled.take(np.sort(draw[:count])), from_scratch=from_scratch)

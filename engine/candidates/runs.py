@@ -27,7 +27,7 @@ from keybeam.engine.languages import Role
 from keybeam.engine.methods import Selector
 
 # Where in a phrase a token may stand.
-STARTS, INSIDE, ENDS, ALONE, LINKS, LEADS, CONTENT = 1, 2, 4, 8, 16, 32, 64
+STARTS, INSIDE, ENDS, ALONE, LINKS, LEADS, CLOSES, CONTENT = 1, 2, 4, 8, 16, 32, 64, 128
 ANYWHERE = STARTS | INSIDE | ENDS | ALONE
 
 COMMON, EVERYDAY = 4.3, 5.0  # on the Zipf scale
@@ -83,6 +83,9 @@ def _places(
             place = _content_place(role, following, shape, tokens.flags[token], zipf[word])
             place &= ~ALONE if length == 1 or is_filler[word] else place
             place |= CONTENT if length > 1 else 0
+            # Between nouns these are misread verbs: "pump moves heat", "bank raised rates".
+            if roles[token - 1] <= Role.NAME and not shape & (CAPITALISED | HYPHENATED):
+                place |= CLOSES if role == Role.PLURAL or role == Role.PARTICIPLE else 0
         elif role == Role.NUMBER and before & CAPITALISED and shape & HAS_DIGIT:  # "Windows 11"
             place = INSIDE | ENDS
         elif role == Role.POSSESSIVE or (role == Role.CONJUNCTION and before & DANGLING):
@@ -141,6 +144,8 @@ def _spans(tokens: Tokens, shape: Bytes, places: Bytes, max_words: int) -> tuple
                 ):
                     first[count], end[count] = start, last + 1
                     count += 1
+                if place & CLOSES and last > start:
+                    break
         if count == before:  # no noun at all: any content word is better than no keyword
             for start in range(tokens.bounds[document], stop):
                 if places[start] & CONTENT:

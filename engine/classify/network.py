@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keybeam.engine.arrays import Bytes, Floats, Ints
+from keybeam.engine.classify.linked_terms import favour_linked_terms
 from keybeam.engine.columns import STARTS_PARAGRAPH, Candidates, Documents, Features, Scores
 from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric import numeric_features
@@ -56,6 +57,8 @@ class Network(Classifier, frozen=True):
         scores = sigmoid(
             logits_of(network_inputs(documents, knowledge), weights, knowledge.lexicon)
         )
+        role = knowledge.language.role_of_tag.take(documents.tags)
+        favour_linked_terms(scores, documents.candidates, role)
         if frequencies := knowledge.frequencies:
             others = np.maximum(frequencies.of(documents.candidates.key), 1) - 1
             share = others / (frequencies.documents + FEW_DOCUMENTS)

@@ -89,15 +89,17 @@ def _spread(
 def _cases(
     candidates: Candidates, candidate: int, tokens: Tokens, shapes: Bytes
 ) -> tuple[bool, bool]:
-    """Whether it ever opens in lower case, or ends in an acronym; and capitalised mid-sentence."""
+    """Whether it is ever in lower case, or ends in an acronym; and capitalised mid-sentence."""
     in_lower_case = capitalised = False
     for occurrence in range(
         candidates.occurrences[candidate], candidates.occurrences[candidate + 1]
     ):
         first, last = candidates.first[occurrence], candidates.end[occurrence] - 1
-        shape = shapes[tokens.word[first]]
-        if not shape & CAPITALISED or shapes[tokens.word[last]] & ACRONYM:
+        shape, head_shape = shapes[tokens.word[first]], shapes[tokens.word[last]]
+        if not (shape | head_shape) & CAPITALISED or head_shape & ACRONYM:
             in_lower_case = True
-        elif not shape & ACRONYM and not tokens.flags[first] & (STARTS_SENTENCE | IN_TITLE):
+        elif shape & (CAPITALISED | ACRONYM) == CAPITALISED and not tokens.flags[first] & (
+            STARTS_SENTENCE | IN_TITLE
+        ):
             capitalised = True
     return in_lower_case, capitalised

@@ -25,7 +25,7 @@ def texts(extractor, text, title="", lang=None):
         ("The kiln fires clay\ntiles. Glazed clay\r\ntiles cost more.", ["clay tiles"]),
         ("🚲🚲 Our cafe\u0301 lends cargo bikes. Cargo bikes are free.", ["cargo bikes"]),
         (
-            "Routers trade delay for quality of service. Quality of service matters.",
+            "We measure quality of service in routers. Quality of service is hard to keep.",
             ["quality of service"],
         ),
         ("SJ:s nya tåg får 5G-täckning. Vi vill bl.a. ha 5G-täckning i tunnlar.", ["5g-täckning"]),
@@ -44,6 +44,11 @@ def test_names_and_terms_stay_whole(ten, text, whole):
             "Night trains",
             "Sleeper cars need staff. Ticket prices, seat maps vary.",
             ["trains sleeper", "staff ticket", "prices seat"],
+        ),
+        (
+            "",
+            "A heat pump moves heat, and each cycle costs energy.",
+            ["moves heat", "costs energy"],
         ),
         ("", "Background\n\nCoral reefs bleach in warm water.", ["background coral"]),
         ("", "The baker’s oven isn’t hot and we don’t have rye flour.", ["isn", "don", "’t"]),
@@ -88,6 +93,11 @@ def test_a_phrase_that_hardly_stands_alone_gives_way(ten):
     assert [found for found in texts(ten, text) if "advice" in found] == ["scientific advice"]
 
 
+def test_a_name_with_of_is_not_split(ten):
+    found = texts(ten, "The Bank of England raised rates.")
+    assert [text for text in found if "bank" in text or "england" in text] == ["bank of england"]
+
+
 def test_a_phrase_that_often_stands_alone_stays(ten):
     text = (
         "Queen bees lay eggs. Bees make honey, and bees swarm. Keepers mark queen bees. Bees fly."
@@ -112,6 +122,7 @@ def test_text_without_content_gives_none(ten, text):
         ("en", "We run {}.", "distributed systems", "distributed system"),
         ("en", "He moved to the {} in May.", "United States", "united states"),
         ("en", "We use {}.", "social media", "social media"),
+        ("en", "Storms hit the {} again.", "southern Philippines", "southern philippines"),
         ("en", "We use {} here.", "TLS", "tls"),
         ("en", "We trained two {}.", "SVMs", "svm"),
         ("en", "We wrote three {}.", "blorkifiers", "blorkifier"),

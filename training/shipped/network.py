@@ -73,10 +73,10 @@ MIXTURES = {
     ],
     # The Swedish corpora are small and have few phrases, so English teaches what a phrase is.
     "sv": [
-        Source("sv-essays", 1.5, lang="sv"),
-        Source("sv-blog", 1, lang="sv"),
+        Source("sv-essays", 3, lang="sv"),
+        Source("sv-blog", 1.5, lang="sv"),
         Source("sv-government", 2, lang="sv"),
-        Source(SAMPLES, 2, lang="sv"),
+        Source(SAMPLES, 1.5, lang="sv"),
         Source("www", 0.3),
         Source("duc2001", 0.3),
         *_papers(0.3, 0.3),
@@ -84,7 +84,7 @@ MIXTURES = {
 }
 SCHEDULES = {
     "en": Schedule(genreless=0.1, teachers=8),
-    "sv": Schedule(epochs=12, decay=0.5, word_decay=1.5, wordless=0.3, teachers=8),
+    "sv": Schedule(epochs=12, decay=0.7, word_decay=3.5, teachers=8),
 }
 
 

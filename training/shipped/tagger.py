@@ -32,12 +32,13 @@ from keybeam.training.shipped.treebanks import Sentence, align, read_treebank
 TREEBANKS = {"en": {"en_ewt-train": 1, "en_craft-train": 2}, "sv": {"sv_talbanken-train": 1}}
 EMBEDDING, HIDDEN = 32, 48
 BATCH, RATE = 512, 0.008
-STEPS = {"en": 9000, "sv": 2500}
+STEPS = {"en": 20_000, "sv": 2500}
 # The shares of the sentences that are repeated in capitals, and in Title Case.
 CAPITALS, TITLE_CASE = 0.025, {"en": 0.1, "sv": 0.0}
 # How often each trait is hidden, so that the tagger learns to do without a known word or ending.
 FORGET = np.array([0, 0, 0.2, 0.1, 0.3, 0.05, 0.1, 0.2, 0.3], np.float32)
-NOUN_BIAS = 0.6  # a noun taken for a verb loses a keyword; the reverse only adds a candidate
+# A noun taken for a verb loses a keyword. In English the reverse is worse: the verb joins a phrase.
+NOUN_BIAS = {"en": 0.0, "sv": 0.6}
 
 
 def training_sentences(lang: str, treebanks: Path) -> list[Sentence]:
@@ -86,7 +87,9 @@ def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int)
             gradients["traits"][0] = 0  # row 0 means "no trait"
             adam.update(gradients, RATE * (1 - adam.step / steps))
 
-    weights["output_bias"][knowledge.language.role_of_tag <= Role.ADJECTIVE] += NOUN_BIAS
+    weights["output_bias"][knowledge.language.role_of_tag <= Role.ADJECTIVE] += NOUN_BIAS[
+        knowledge.language.code
+    ]
     by_place = weights["hidden"].reshape(WINDOW, EMBEDDING, HIDDEN)
     weights["hidden"] = by_place.swapaxes(0, 1).reshape(EMBEDDING, WINDOW * HIDDEN)
     return store_weights(weights)

@@ -19,7 +19,7 @@ NAMES = tuple(
 @kernel
 def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int) -> None:
     counts = candidates.occurrences[1:] - candidates.occurrences[:-1]
-    parts = _parts(candidates, len(evidence.flags))
+    parts = longest_parts(candidates, len(evidence.flags))
     for side in range(2):
         commonest, extensions = np.zeros_like(counts), np.zeros_like(counts)
         for candidate, part in enumerate(parts[side]):
@@ -38,7 +38,7 @@ def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int
 
 
 @kernel
-def _parts(candidates: Candidates, tokens: int) -> Ints:
+def longest_parts(candidates: Candidates, tokens: int) -> Ints:
     """Each candidate's longest tail and longest head that are candidates too, or -1."""
     first, end, occurrences = candidates.first, candidates.end, candidates.occurrences
     starting = np.zeros((tokens, LONGEST_PART + 1), np.int32)  # by length: the candidate, plus one
