@@ -12,6 +12,7 @@ import json
 import multiprocessing
 import os
 import random
+import re
 import resource
 import statistics
 import string
@@ -45,6 +46,11 @@ Rows = Iterator[list[object]]
 
 def words_in(records: list[Record]) -> int:
     return sum(len(record["title"].split()) + len(record["text"].split()) for record in records)
+
+
+def use_one_core() -> None:
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
 def in_fresh_process(function: Callable[..., Any], *arguments: object) -> Any:
@@ -121,9 +127,10 @@ def _with_yake(record: Record) -> Record:
     return {**record, "extracted_keywords": _yake("en")(joined(record))}
 
 
-def documents(corpora: Path, name: str) -> list[Record]:
+def documents(corpora: Path, name: str, split: str = "*") -> list[Record]:
     return [
-        {key: each[key] for key in ("id", "title", "text")} for each in read(corpora, f"{name}-*")
+        {key: each[key] for key in ("id", "title", "text")}
+        for each in read(corpora, f"{name}-{split}")
     ]
 
 
@@ -204,6 +211,9 @@ def large_documents(corpora: Path, rounds: int) -> None:
         "ordinary papers": papers,
         "one 5 MB document": [{"title": "", "text": text[:5_000_000]}],
         "one 10 MB document": [{"title": "", "text": text[:10_000_000]}],
+        "the same, with no punctuation": [
+            {"title": "", "text": re.sub(r"\W+", " ", text[:10_000_000])}
+        ],
     }
     rates = race({name: (annotate, records) for name, records in inputs.items()}, rounds)
     rows = (
@@ -249,8 +259,7 @@ def main() -> None:
     parser.add_argument("--only", action="append", choices=SECTIONS)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    use_one_core()
     for name in arguments.only or SECTIONS:
         SECTIONS[name](arguments.corpora, arguments.rounds)
 

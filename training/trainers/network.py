@@ -58,7 +58,7 @@ class Schedule(NamedTuple):
     teachers: int = 0
 
 
-FROM_SCRATCH = Schedule(teachers=4)
+FROM_SCRATCH = Schedule(word_decay=1.2, word_dropout=0.3, decay=0.1, teachers=6)
 # From gentle, for labels much like those the network knows, to forceful, for a style of their own.
 # The decay pulls towards the starting weights.
 FINE_TUNINGS = (
