@@ -15,13 +15,14 @@ from pathlib import Path
 
 from benchmarks.corpora import print_table, read
 
-COMMANDS = (
-    "train --output model",
-    "train --output model --from-scratch",
-    "adapt --output model",
-    "evaluate",
-    "run --output annotated --overwrite",
-)
+# Each with the numbers of copies that it is given.
+COMMANDS = {
+    "train --output model": (1, 10),
+    "train --output model --from-scratch": (1,),
+    "adapt --output model": (1, 10),
+    "evaluate": (1, 10),
+    "run --output annotated --overwrite": (1, 10),
+}
 
 
 def rows(corpora: Path, folder: Path) -> Iterator[list[str]]:
@@ -30,13 +31,13 @@ def rows(corpora: Path, folder: Path) -> Iterator[list[str]]:
         lines = "".join(json.dumps(record) + "\n" for record in records)
         (folder / f"{copies}.jsonl").write_text(lines * copies)
     program = Path(sys.executable).with_name("keybeam")
-    for command in COMMANDS:
-        seconds = []
-        for copies in (1, 10):
+    for command, sizes in COMMANDS.items():
+        seconds = ["-", "-"]
+        for column, copies in enumerate(sizes):
             started = time.perf_counter()
             arguments = [program, *command.split(), "--input", f"{copies}.jsonl"]
             subprocess.run(arguments, cwd=folder, capture_output=True, check=True)
-            seconds.append(f"{time.perf_counter() - started:.1f}")
+            seconds[column] = f"{time.perf_counter() - started:.1f}"
         yield [f"`keybeam {command}`", *seconds]
 
 

@@ -83,7 +83,8 @@ def test_a_killed_job_resumes_and_its_workers_listen_nowhere(keybeam, start, dum
 
 
 def test_ctrl_c_stops_a_job_quietly(keybeam, start, dump, extractor):
-    job = start(KEYBEAM, *RUN)
+    # A shell has its background jobs ignore Ctrl-C, and the tests may be one of them.
+    job = start(KEYBEAM, *RUN, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_for(receipts)
     os.killpg(job.pid, signal.SIGINT)
     assert job.communicate()[1] == "keybeam: stopped; add --resume to go on from here\n"
