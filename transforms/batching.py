@@ -54,7 +54,7 @@ class _GatherFn(beam.DoFn):
         timestamp: Any = beam.DoFn.TimestampParam,
         window: Any = beam.DoFn.WindowParam,
         pane: Any = beam.DoFn.PaneInfoParam,
-    ) -> list[Any] | None:
+    ) -> list[Any]:
         if isinstance(element, Batch):
             return [element]
         arrival = _Arrival()
@@ -66,7 +66,7 @@ class _GatherFn(beam.DoFn):
         self._characters += characters(element)
         if self._records >= BATCH_RECORDS or self._characters >= BATCH_CHARACTERS:
             return self.finish_bundle()
-        return None
+        return []
 
     def finish_bundle(self) -> list[Any]:
         held = self._held

@@ -6,7 +6,7 @@ import apache_beam as beam
 
 from keybeam.engine.config import ConfigSource
 from keybeam.engine.extractor import ModelSource
-from keybeam.transforms.batching import Results, gather, scatter
+from keybeam.transforms.batching import gather, scatter
 from keybeam.transforms.recipe import Recipe
 from keybeam.transforms.stages import STAGE_FNS
 
@@ -39,5 +39,5 @@ class ExtractKeywords(AnnotateBatches):
     Each record keeps its window and timestamp, and none is held past the end of its bundle.
     """
 
-    def expand(self, records: Any) -> Results:
+    def expand(self, records: Any) -> Any:  # Results; Beam warns about that as a type hint
         return scatter(super().expand(gather(records)))

@@ -16,7 +16,7 @@ from keybeam.engine import Batch
 from keybeam.engine.config import ConfigSource
 from keybeam.engine.errors import KeybeamError
 from keybeam.engine.extractor import ModelSource
-from keybeam.transforms.batching import Results, gather, scatter
+from keybeam.transforms.batching import gather, scatter
 from keybeam.transforms.counters import count, languages
 from keybeam.transforms.recipe import Recipe
 
@@ -155,7 +155,7 @@ class PostProcess(Stage):
 
     fn = PostProcessFn
 
-    def expand(self, batches: Any) -> Results:
+    def expand(self, batches: Any) -> Any:  # Results; Beam warns about that as a type hint
         return scatter(super().expand(batches))
 
 
