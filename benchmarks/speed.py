@@ -1,6 +1,6 @@
 """keybeam's speed beside its peers', through each interface, as ratios from one run.
 
-    python -m benchmarks.speed CORPORA [--only SECTION] [--rounds 3]
+    python -m benchmarks.speed CORPORA [--only SECTION] [--peer NAME] [--rounds 3]
 
 Every measurement is a first pass over distinct documents, on one core, in a fresh process, after
 a warm-up on the bundled samples. keybeam is not told the language. The contestants take turns,
@@ -39,6 +39,8 @@ KINDS = {
 UNTRAINED_PRESETS = ("thesis-frequency", "thesis-tfidf", "thesis-textrank")
 SLOW_PEER_WORDS = 100_000  # YAKE reads only this much of a corpus
 SAMPLES = Path(__file__).parents[1] / "examples/documents.jsonl"
+
+_RACED = dict(PEERS)
 
 Work = Callable[[list[Record]], object]
 Rows = Iterator[list[object]]
@@ -144,11 +146,9 @@ def by_kind(corpora: Path, rounds: int) -> None:
             for name in names:
                 records, lang = documents(corpora, name), "sv" if kind == "Swedish" else "en"
                 runs = {"keybeam": (annotate, records)}
-                runs |= {each: (partial(peer, each, lang), records) for each in PEERS}
-                runs["YAKE"] = (
-                    runs["YAKE"][0],
-                    records[: len(records) * SLOW_PEER_WORDS // words_in(records)],
-                )
+                for each in _RACED:
+                    share = SLOW_PEER_WORDS / words_in(records) if each == "YAKE" else 1
+                    runs[each] = (partial(peer, each, lang), records[: int(share * len(records))])
                 ours, *theirs = race(runs, rounds).values()
                 held_out = " (held out)" * (name == names[1])
                 yield [
@@ -158,7 +158,7 @@ def by_kind(corpora: Path, rounds: int) -> None:
                     f"{ours / max(theirs):.2f}",
                 ]
 
-    header = ["kind", "corpus", "keybeam", *PEERS, "times the fastest peer"]
+    header = ["kind", "corpus", "keybeam", *_RACED, "times the fastest peer"]
     print_table("Extractor.annotate, thousand words a second", header, rows())
 
 
@@ -258,7 +258,10 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", action="append", choices=SECTIONS)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--peer", action="append", choices=PEERS, help="for by_kind; repeats")
     arguments = parser.parse_args()
+    for name in set(PEERS) - set(arguments.peer or PEERS):
+        del _RACED[name]
     use_one_core()
     for name in arguments.only or SECTIONS:
         SECTIONS[name](arguments.corpora, arguments.rounds)
