@@ -38,7 +38,7 @@ def count_frequencies(
     """Each language's document frequencies, and how many records were skipped, by reason."""
     files = list_inputs(job.inputs).files
     check_text_field(files, job.config.fields)
-    splits = plan(files, round(job.part_megabytes * 1e6) if job.part_megabytes else _SPLIT_BYTES)
+    splits = plan(files, _SPLIT_BYTES)
     frequencies: dict[str, DocumentFrequencies] = defaultdict(DocumentFrequencies)
     skipped: Counter[str] = Counter()
     with _scratch(job) as folder:
