@@ -9,18 +9,20 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-from benchmarks.corpora import Record, print_table, read
+from benchmarks.corpora import Record, documents, read
 from benchmarks.peers import PEERS, joined
-from benchmarks.speed import annotate, documents, peer, race, thousands, use_one_core
+from benchmarks.processes import use_one_core
+from benchmarks.reporting import print_table
+from benchmarks.speed import annotate, peer, race, thousands
 from keybeam.engine import Batch, Config, Extractor
-from keybeam.training.building import starting_stages
+from keybeam.engine.stages import stages_by_language
 from keybeam.training.labelled import read_labelled
 from keybeam.training.matching import Match
 from keybeam.training.metrics import Tally, find_hits
 
 
 def f_at_5(records: list[Record], phrases: list[list[str]]) -> float:
-    tally, stages = Tally(), starting_stages(Config())["en"]
+    tally, stages = Tally(), stages_by_language(Config())["en"]
     for record, own in zip(records, phrases, strict=True):
         for example in read_labelled([Batch.of([record])], Config()).languages["en"].examples:
             tally.count(find_hits([own], [example], Match.STEMMED, stages)[0], len(example.gold))
@@ -34,7 +36,7 @@ def main(corpora: Path, output: Path) -> None:
     phrases = {"keybeam": [[k["text"] for k in each["extracted_keywords"]] for each in annotated]}
     phrases |= {name: list(map(make("en"), map(joined, records))) for name, make in PEERS.items()}
     runs = {"keybeam": (annotate, timed)} | {name: (partial(peer, name), timed) for name in PEERS}
-    points = {name: (rate, f_at_5(records, phrases[name])) for name, rate in race(runs, 1).items()}
+    points = {name: (rate, f_at_5(records, phrases[name])) for name, rate in race(runs, 5).items()}
     rows = ([name, thousands(rate), f] for name, (rate, f) in points.items())
     print_table("inspec-test", ["extractor", "thousand words a second", "F@5"], rows)
 

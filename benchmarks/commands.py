@@ -10,35 +10,35 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.corpora import print_table, read
+from benchmarks.corpora import read
+from benchmarks.processes import KEYBEAM
+from benchmarks.reporting import Rows, print_table
 
-# Each with the numbers of copies that it is given.
-COMMANDS = {
-    "train --output model": (1, 10),
-    "train --output model --from-scratch": (1,),
-    "adapt --output model": (1, 10),
-    "evaluate": (1, 10),
-    "run --output annotated --overwrite": (1, 10),
-}
+COMMANDS = (
+    "train --output model",
+    "train --output model --from-scratch",
+    "adapt --output model",
+    "evaluate",
+    "run --output annotated --overwrite",
+)
+COPIES = (1, 10)
 
 
-def rows(corpora: Path, folder: Path) -> Iterator[list[str]]:
+def rows(corpora: Path, folder: Path) -> Rows:
+    def seconds(command: str, copies: int) -> str:
+        started = time.perf_counter()
+        arguments = [KEYBEAM, *command.split(), "--input", f"{copies}.jsonl"]
+        subprocess.run(arguments, cwd=folder, capture_output=True, check=True)
+        return f"{time.perf_counter() - started:.1f}"
+
     records = [*read(corpora, "inspec-train"), *read(corpora, "inspec-dev")]
-    for copies in (1, 10):
-        lines = "".join(json.dumps(record) + "\n" for record in records)
+    lines = "".join(json.dumps(record) + "\n" for record in records)
+    for copies in COPIES:
         (folder / f"{copies}.jsonl").write_text(lines * copies)
-    program = Path(sys.executable).with_name("keybeam")
-    for command, sizes in COMMANDS.items():
-        seconds = ["-", "-"]
-        for column, copies in enumerate(sizes):
-            started = time.perf_counter()
-            arguments = [program, *command.split(), "--input", f"{copies}.jsonl"]
-            subprocess.run(arguments, cwd=folder, capture_output=True, check=True)
-            seconds[column] = f"{time.perf_counter() - started:.1f}"
-        yield [f"`keybeam {command}`", *seconds]
+    for command in COMMANDS:
+        yield [f"`keybeam {command}`", *(seconds(command, copies) for copies in COPIES)]
 
 
 if __name__ == "__main__":

@@ -6,20 +6,19 @@ DATA holds corpora/ and treebanks/. The section `unseen` retrains the networks n
 takes about a quarter of an hour; the others take a few minutes in all.
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import Record, print_table, read
+from benchmarks.corpora import Record, read
+from benchmarks.reporting import Rows, new_parser, print_table
 from keybeam.engine import Batch, Config
 from keybeam.engine.frequencies import DocumentFrequencies
-from keybeam.engine.layers import one_thread
 from keybeam.engine.model import Part
-from keybeam.engine.stages import Stages
-from keybeam.training.building import starting_stages
+from keybeam.engine.stages import Stages, stages_by_language
+from keybeam.engine.threads import one_thread
 from keybeam.training.corpus import Corpus
 from keybeam.training.evaluation import Protocol, evaluate
 from keybeam.training.labelled import read_labelled
@@ -38,11 +37,9 @@ FOOTER = "Northwind Gazette. Subscribe to the Northwind Gazette newsletter. Priv
 FOOTER_WORDS = ("northwind", "gazette", "newsletter", "privacy policy")
 LABELLED = (50, 100, 300)
 
-Rows = Iterator[list[object]]
-
 
 def stages_for(lang: str, top: int | None = 10, **parts: Part) -> Stages:
-    stages = starting_stages(Config(top=top))[lang]
+    stages = stages_by_language(Config(top=top))[lang]
     return replace(stages, knowledge=stages.knowledge.plus(**parts))
 
 
@@ -122,7 +119,7 @@ def boilerplate(data: Path) -> None:
 
 
 def _without(data: Path, name: str) -> Part:
-    stages = starting_stages(Config())
+    stages = stages_by_language(Config())
     return Part(train_network(CORPORA[name], stages, data / "corpora", 0, without=[name]))
 
 
@@ -172,9 +169,7 @@ SECTIONS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = new_parser(__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", action="append", choices=SECTIONS)
     parser.add_argument("--corpus", action="append", choices=CORPORA)

@@ -1,32 +1,30 @@
 """`keybeam run` at scale: its rate from each format, its memory, and what a second worker adds.
 
-    python benchmarks/scale.py CORPORA [--megabytes 200] [--small 50] [--large 500]
+    python -m benchmarks.scale CORPORA [--megabytes 200] [--small 50] [--large 500]
 
 CORPORA is a folder of `*.jsonl.gz` files whose records have `title` and `text`. The dumps repeat
 them as often as needed, and `Extractor.annotate` gets the very same text. Rates of `keybeam run`
 are wall time, start-up included. Use an idle machine with two cores or more.
 """
 
-import argparse
 import csv
 import gzip
 import html
 import json
-import multiprocessing
 import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-Record = dict[str, str]
-T = TypeVar("T")
+from benchmarks.corpora import Record, documents, words_in
+from benchmarks.processes import KEYBEAM, in_fresh_process
+from benchmarks.reporting import new_parser, print_table
 
 PAGE = (
     "<!doctype html><html><head><title>{title}</title><style>p {{ margin: 0 }}</style></head><body>"
@@ -46,20 +44,16 @@ def read(path: Path) -> Iterator[Record]:
 
 def write_dump(corpora: Path, megabytes: float, path: Path) -> int:
     """Write JSON Lines of this size, and return how many words it holds."""
-    documents = [
-        {"title": record["title"], "text": record["text"]}
-        for corpus in sorted(corpora.glob("*.jsonl.gz"))
-        for record in map(json.loads, gzip.decompress(corpus.read_bytes()).splitlines())
-    ]
-    random.Random(0).shuffle(documents)
+    records = documents(corpora, "*")
+    random.Random(0).shuffle(records)
     words = 0
     with path.open("wb") as file:
-        for number, document in enumerate(cycle(documents)):
+        for number, record in enumerate(cycle(records)):
             if file.tell() >= megabytes * 1e6:
                 break
-            record = {"id": str(number), **document}
-            file.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
-            words += len(document["title"].split()) + len(document["text"].split())
+            line = json.dumps(record | {"id": str(number)}, ensure_ascii=False)
+            file.write(line.encode() + b"\n")
+            words += words_in([record])
     return words
 
 
@@ -109,17 +103,11 @@ def time_annotate(dump: Path) -> float:
     return seconds
 
 
-def apart(function: Callable[..., T], *arguments: Any) -> T:
-    """Call in a fresh process. This one must stay small: a child's peak starts from its size."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
 def run(source: Path, workers: int) -> Run:
-    keybeam = Path(sys.executable).with_name("keybeam")
+    """A child's peak starts from this process's size, so the dumps are made in others."""
     with tempfile.TemporaryDirectory(dir=source.parent) as output:
         started = time.perf_counter()
-        job = subprocess.Popen([keybeam, "run", "-i", source, "-o", output, f"--workers={workers}"])
+        job = subprocess.Popen([KEYBEAM, "run", "-i", source, "-o", output, f"--workers={workers}"])
         _, status, usage = os.wait4(job.pid, 0)
         seconds = time.perf_counter() - started
     if status:
@@ -128,46 +116,41 @@ def run(source: Path, workers: int) -> Run:
 
 
 def rates(corpora: Path, folder: Path, megabytes: float) -> None:
-    words = apart(write_dump, corpora, megabytes, dump := folder / "dump.jsonl")
-    engine = apart(time_annotate, dump)
+    words = in_fresh_process(write_dump, corpora, megabytes, dump := folder / "dump.jsonl")
+    engine = in_fresh_process(time_annotate, dump)
     lines = run(dump, 1)
     runs = {"JSON Lines": lines, "JSON Lines, two workers": run(dump, 2)}
     forms = {"CSV": as_csv, "Parquet": as_parquet, "gzip": as_gzip, "HTML files": as_html}
-    runs |= {name: run(apart(convert, dump), 1) for name, convert in forms.items()}
-    print(f"\n| {megabytes:g} MB | seconds | words/s | of annotate | of JSON Lines | peak MB |")
-    print("|---|---|---|---|---|---|")
-    print(f"| Extractor.annotate | {engine:.1f} | {words / engine:,.0f} | | | |")
+    runs |= {name: run(in_fresh_process(convert, dump), 1) for name, convert in forms.items()}
+    rows = [["`Extractor.annotate`", f"{engine:.1f}", f"{words / engine:,.0f}", "", "", ""]]
     for name, (seconds, peak) in runs.items():
-        ratios = f"{engine / seconds:.0%} | {lines.seconds / seconds:.0%}"
-        print(f"| {name} | {seconds:.1f} | {words / seconds:,.0f} | {ratios} | {peak:.0f} |")
+        shares = f"{engine / seconds:.0%}", f"{lines.seconds / seconds:.0%}"
+        rows.append([name, f"{seconds:.1f}", f"{words / seconds:,.0f}", *shares, f"{peak:.0f}"])
+    header = ["from", "seconds", "words/s", "of annotate", "of JSON Lines", "peak MB"]
+    print_table(f"{megabytes:g} MB", header, rows)
 
 
 def memory(corpora: Path, folder: Path, sizes: list[float]) -> None:
     peaks = []
     for megabytes in sizes:
-        apart(write_dump, corpora, megabytes, dump := folder / "sized.jsonl")
+        in_fresh_process(write_dump, corpora, megabytes, dump := folder / "sized.jsonl")
         peaks.append(run(dump, 1).peak_megabytes)
-    print("\n| dump, MB | peak MB | over the smallest |\n|---|---|---|")
-    for megabytes, peak in zip(sizes, peaks, strict=True):
-        print(f"| {megabytes:g} | {peak:.0f} | {peak / peaks[0] - 1:+.0%} |")
+    rows = ([f"{size:g}", f"{peak:.0f}"] for size, peak in zip(sizes, peaks, strict=True))
+    print_table("Memory", ["dump, MB", "peak MB"], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = new_parser(__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--megabytes", type=float, default=200, help="the dump for rates")
     parser.add_argument("--small", type=float, default=50, help="the first dump for memory")
     parser.add_argument("--large", type=float, default=500, help="the second dump for memory")
     parser.add_argument("--only", choices=["rates", "memory"])
     given = parser.parse_args()
-    if not any(given.corpora.glob("*.jsonl.gz")):
-        parser.error(f"{given.corpora} holds no *.jsonl.gz file")
     with tempfile.TemporaryDirectory(prefix="keybeam-scale-") as name:
         folder = Path(name)
         # An untimed run first, so that no timed one compiles the engine's kernels.
-        apart(write_dump, given.corpora, 0.5, folder / "first.jsonl")
+        in_fresh_process(write_dump, given.corpora, 0.5, folder / "first.jsonl")
         run(folder / "first.jsonl", 1)
         if given.only != "memory":
             rates(given.corpora, folder, given.megabytes)

@@ -7,10 +7,6 @@ a warm-up on the bundled samples. keybeam is not told the language. The contesta
 and each figure is the median of the rounds. Use an idle machine.
 """
 
-import argparse
-import json
-import multiprocessing
-import os
 import random
 import re
 import resource
@@ -20,14 +16,14 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
-from benchmarks.corpora import Record, print_table, read
+from benchmarks.corpora import SAMPLES, Record, documents, read_lines, words_in
 from benchmarks.peers import PEERS, joined
+from benchmarks.processes import KEYBEAM, in_fresh_process, use_one_core
+from benchmarks.reporting import Rows, new_parser, print_table
 
 # Of each kind, the second corpus was never profiled or tuned on.
 KINDS = {
@@ -38,31 +34,15 @@ KINDS = {
 }
 UNTRAINED_PRESETS = ("thesis-frequency", "thesis-tfidf", "thesis-textrank")
 SLOW_PEER_WORDS = 100_000  # YAKE reads only this much of a corpus
-SAMPLES = Path(__file__).parents[1] / "examples/documents.jsonl"
 
 _RACED = dict(PEERS)
 
 Work = Callable[[list[Record]], object]
-Rows = Iterator[list[object]]
-
-
-def words_in(records: list[Record]) -> int:
-    return sum(len(record["title"].split()) + len(record["text"].split()) for record in records)
-
-
-def use_one_core() -> None:
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-
-
-def in_fresh_process(function: Callable[..., Any], *arguments: object) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def _rate(prepare: Callable[[], Work], records: list[Record]) -> float:
     work = prepare()
-    work([json.loads(line) for line in SAMPLES.read_bytes().splitlines()])
+    work(read_lines(SAMPLES))
     started = time.perf_counter()
     work(records)
     return words_in(records) / (time.perf_counter() - started)
@@ -129,13 +109,6 @@ def _with_yake(record: Record) -> Record:
     return {**record, "extracted_keywords": _yake("en")(joined(record))}
 
 
-def documents(corpora: Path, name: str, split: str = "*") -> list[Record]:
-    return [
-        {key: each[key] for key in ("id", "title", "text")}
-        for each in read(corpora, f"{name}-{split}")
-    ]
-
-
 def thousands(rate: float) -> str:
     return f"{rate / 1000:,.0f}"
 
@@ -188,10 +161,7 @@ def by_interface(corpora: Path, rounds: int) -> None:
 def start_up(corpora: Path, rounds: int) -> None:
     paragraph = documents(corpora, "inspec")[0]["text"].encode()
     commands = {
-        "`keybeam extract` on a paragraph": [
-            str(Path(sys.executable).with_name("keybeam")),
-            "extract",
-        ],
+        "`keybeam extract` on a paragraph": [KEYBEAM, "extract"],
         '`python -c "import apache_beam"`': [sys.executable, "-c", "import apache_beam"],
     }
     seconds: dict[str, list[float]] = {name: [] for name in commands}
@@ -252,9 +222,7 @@ SECTIONS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = new_parser(__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", action="append", choices=SECTIONS)
     parser.add_argument("--rounds", type=int, default=3)

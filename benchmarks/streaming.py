@@ -7,12 +7,10 @@ machine with them. Times are those at which the emulator took each output messag
 Exits with 1 if a target is missed.
 """
 
-import argparse
 import json
 import statistics
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -23,13 +21,15 @@ from pathlib import Path
 import msgspec
 from google.api_core.exceptions import DeadlineExceeded
 
+from benchmarks.corpora import SAMPLES, read_lines
+from benchmarks.processes import KEYBEAM
+from benchmarks.reporting import new_parser
 from examples.servers import OpenSearch, PubSub
 from keybeam.engine import Config, Extractor
 from keybeam.engine.batch import batches
 from keybeam.engine.records import Record
 from keybeam.pipeline.sinks.remote import index_sink
 
-SAMPLES = Path(__file__).parents[1] / "examples/documents.jsonl"
 LEAST_SPEEDUP = 4
 LONGEST_DELAY = 0.3
 MESSAGES_A_SECOND = 10
@@ -53,8 +53,7 @@ def pass_through(subscription: str, topic: str) -> list[str]:
 
 
 def keybeam(subscription: str, topic: str) -> list[str]:
-    program = str(Path(sysconfig.get_path("scripts"), "keybeam"))
-    return [program, "run", "--input", subscription, "--output", topic, "--", "--no_auth"]
+    return [KEYBEAM, "run", "--input", subscription, "--output", topic, "--", "--no_auth"]
 
 
 def numbered(records: list[Record], count: int) -> Iterator[Record]:
@@ -139,13 +138,13 @@ def index_rate(opensearch: OpenSearch, annotated: list[Record], count: int, name
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     parser.add_argument("--input", type=Path, default=SAMPLES, help="JSON Lines, repeated to size")
     parser.add_argument("--messages", type=int, default=20_000, help="in the backlog")
     parser.add_argument("--seconds", type=int, default=30, help="of ten messages a second")
     parser.add_argument("--documents", type=int, default=10_000, help="indexed; then ten times it")
     options = parser.parse_args()
-    records = [json.loads(line) for line in options.input.read_bytes().splitlines()]
+    records = read_lines(options.input)
     words = statistics.mean(len(record["text"].split()) for record in records)
     print(f"{len(records):,} distinct documents of {words:.0f} words on average\n")
 

@@ -1,25 +1,27 @@
-"""The thesis's tables, measured anew and printed as Markdown; or each classifier's training time.
+"""The thesis's tables, measured anew and printed as Markdown; or the time that each preset takes.
 
     python -m benchmarks.thesis CORPORA [--only NAME] [--folds N] [--repeats N]
-    python -m benchmarks.thesis CORPORA --time-training
+    python -m benchmarks.thesis CORPORA --time
 
 CORPORA is a folder of NAME-SPLIT.jsonl.gz files. Exits with 1 if a target is missed.
 """
 
-import argparse
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections import deque
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.corpora import documents
+from benchmarks.reporting import new_parser, print_table
+from keybeam.engine import Extractor
 from keybeam.engine.config import Config, load_config
-from keybeam.engine.stages import Stages
+from keybeam.engine.stages import Stages, stages_by_language
 from keybeam.pipeline.sources.files import read_batches
-from keybeam.training.building import starting_stages
+from keybeam.training.building import build_model
 from keybeam.training.corpus import Corpus
 from keybeam.training.evaluation import Protocol, evaluate
 from keybeam.training.labelled import read_labelled
@@ -86,19 +88,12 @@ def load_corpus(folder: Path, name: str, copies: int = 1) -> Corpus:
     config = Config()
     batches = list(read_batches(files, config.fields)) * copies
     ((lang, collection),) = read_labelled(batches, config).languages.items()
-    return Corpus.of(collection, starting_stages(config)[lang])
+    return Corpus.of(collection, stages_by_language(config)[lang])
 
 
 def stages_of(preset: str, corpus: Corpus, selector: str | None = None) -> Stages:
     config = load_config(f"thesis-{preset}", {"selector": selector and {"name": selector}})
-    return starting_stages(config)[corpus.documents.lang]
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"{title}\n")
-    for row in (header, ["---", *["---:"] * (len(header) - 1)], *rows):
-        print("|", " | ".join(map(str, row)), "|")
-    print(flush=True)
+    return stages_by_language(config)[corpus.documents.lang]
 
 
 def beside(ours: float, theirs: float | None) -> str:
@@ -137,7 +132,7 @@ def reproduce(name: str, corpus: Corpus, protocol: Protocol) -> bool:
         theirs = THESIS_GRID[name][preset][THESIS_COLUMN[selector]] if is_known else None
         return beside(measure(preset, selector).figures()["F"], theirs)
 
-    print(f"### {name}\n\n{len(corpus.examples):,} documents and {corpus.gold:,} keywords.\n")
+    print(f"\n### {name}\n\n{len(corpus.examples):,} documents and {corpus.gold:,} keywords.")
     results = {preset: measure(preset).figures(protocol.repeats) for preset in THESIS_F}
     rows = [classifier_row(f"`thesis-{p}`", results[p], THESIS_F[p].get(name)) for p in results]
     general = evaluate(stages_of("tfidf", corpus), corpus, replace(protocol, folds=None))
@@ -158,39 +153,48 @@ def reproduce(name: str, corpus: Corpus, protocol: Protocol) -> bool:
     )
 
 
-def time_training(folder: Path) -> bool:
-    """Print how long each preset takes to train, and return whether all are in time."""
-    sample = load_corpus(folder, "inspec").take(np.arange(50))
+def time_presets(folder: Path) -> bool:
+    """Print how long each preset takes to train and to annotate. Returns whether it is in time."""
+    sample, records = load_corpus(folder, "inspec").take(np.arange(50)), documents(folder, "inspec")
+
+    def extractor_of(preset: str, corpus: Corpus) -> Extractor:
+        stages = train(stages_of(preset, corpus), corpus)
+        return Extractor.load(model=build_model(stages.config, [stages]), lang="en")
+
     for preset in THESIS_F:  # so that no time is spent on compiling or importing
-        train(stages_of(preset, sample), sample)
-    seconds: dict[str, list[float]] = {"reading and parsing": [], **{p: [] for p in THESIS_F}}
+        list(extractor_of(preset, sample).annotate(records[:50]))
+    training: dict[str, list[float]] = {preset: [] for preset in THESIS_F}
+    annotating: dict[str, list[float]] = {preset: [] for preset in THESIS_F}
+    extractors: dict[str, Extractor] = {}
     for copies in (1, 10):
         start = time.perf_counter()
         corpus = load_corpus(folder, "inspec", copies)
         parsing = time.perf_counter() - start
-        seconds["reading and parsing"].append(parsing)
         for preset in THESIS_F:
             start = time.perf_counter()
-            train(stages_of(preset, corpus), corpus)
-            seconds[preset].append(parsing + time.perf_counter() - start)
+            extractor = extractors.setdefault(preset, extractor_of(preset, corpus))
+            training[preset].append(parsing + time.perf_counter() - start)
+            start = time.perf_counter()
+            deque(extractor.annotate(records * copies), maxlen=0)
+            annotating[preset].append(time.perf_counter() - start)
     print_table(
-        "Seconds to train, reading and parsing included:",
-        ["", "Inspec", "ten copies of it"],
-        [[label, *[f"{taken:.1f}" for taken in own]] for label, own in seconds.items()],
+        "Seconds on all of Inspec, and on ten copies. Training includes reading and parsing:",
+        ["preset", "train", "ten copies", "annotate", "ten copies"],
+        [[p, *[f"{taken:.1f}" for taken in (*training[p], *annotating[p])]] for p in THESIS_F],
     )
-    return all(usual < TRAINING_SECONDS for usual, _ in seconds.values())
+    return all(usual < TRAINING_SECONDS for usual, _ in training.values())
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = new_parser(__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", action="append", choices=SPLITS, help="a corpus; repeats")
     parser.add_argument("--folds", type=int, default=10)
     parser.add_argument("--repeats", type=int, default=1)
-    parser.add_argument("--time-training", action="store_true")
+    parser.add_argument("--time", action="store_true")
     given = parser.parse_args()
-    if given.time_training:
-        return int(not time_training(given.corpora))
+    if given.time:
+        return int(not time_presets(given.corpora))
     protocol = Protocol(Match.LEMMATIZED, True, given.folds, given.repeats)
     names = given.only or SPLITS
     reached = [reproduce(name, load_corpus(given.corpora, name), protocol) for name in names]

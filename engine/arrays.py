@@ -1,12 +1,10 @@
-"""Array types, and the few compiled helpers that several stages share."""
+"""Array types, and text as arrays."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from keybeam.engine.compiling import kernel
 
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
@@ -16,10 +14,6 @@ Bools = NDArray[np.bool_]
 Keys = NDArray[np.uint64]  # 64-bit hashes, the same in every process and on every machine
 CodePoints = NDArray[np.uint32]
 Arrays = dict[str, NDArray[Any]]
-
-HASH_START = np.uint64(0xCBF29CE484222325)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
 
 
 def code_points(text: str) -> CodePoints:
@@ -35,74 +29,6 @@ def unpack(packed: Bytes) -> list[str]:
     return packed.tobytes().decode().split("\n")
 
 
-@kernel
-def mix(state: np.uint64, value: Any) -> np.uint64:
-    """Add one number to a running hash. Stored models depend on this never changing."""
-    product = (state ^ np.uint64(value)) * _MULTIPLIER
-    return product ^ (product >> _HALF)
-
-
-@kernel
-def empty_table(items: int) -> Ints:
-    """A hash table with room for so many items, for `slot_of`."""
-    size = 16
-    while size < 2 * items:
-        size *= 2
-    table = np.empty(size, np.int32)
-    table[:] = -1
-    return table
-
-
-@kernel
-def slot_of(key: np.uint64, table: Ints, keys: Keys) -> int:
-    """The slot that holds the index of `key` in `keys`, or else the free slot (-1) for it."""
-    mask = len(table) - 1
-    slot = int(key >> _HALF) & mask
-    while table[slot] >= 0 and keys[table[slot]] != key:
-        slot = (slot + 1) & mask
-    return slot
-
-
-@kernel
-def number_keys(keys: Keys, bounds: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct keys of each group in order of appearance, counting on across groups.
-
-    Group g is keys[bounds[g]:bounds[g + 1]]. Returns each key's number, and the numbers' bounds.
-    """
-    numbers = np.empty(len(keys), np.int32)
-    number_bounds = np.zeros(len(bounds), np.int32)
-    count = 0
-    for group in range(len(bounds) - 1):
-        table = empty_table(bounds[group + 1] - bounds[group])
-        for index in range(bounds[group], bounds[group + 1]):
-            slot = slot_of(keys[index], table, keys)
-            if table[slot] < 0:
-                table[slot] = index
-                numbers[index] = count
-                count += 1
-            else:
-                numbers[index] = numbers[table[slot]]
-        number_bounds[group + 1] = count
-    return numbers, number_bounds
-
-
-def hash_words(words: Sequence[str]) -> Keys:
-    """One key a word. A hyphenated word's key is the sum of its parts' keys."""
-    return hash_lines(code_points("\n".join(words)), len(words))
-
-
-@kernel
-def hash_lines(text: CodePoints, lines: int) -> Keys:
-    keys = np.zeros(lines, np.uint64)
-    line = 0
-    state = HASH_START
-    for char in text:
-        if char == 10 or char == 45:  # line feed, hyphen
-            keys[line] += state
-            state = HASH_START
-            line += char == 10
-        else:
-            state = mix(state, char)
-    if lines:
-        keys[line] += state
-    return keys
+def owners(bounds: Ints) -> Ints:
+    """Each item's group, where group g has the items from bounds[g] up to bounds[g + 1]."""
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))

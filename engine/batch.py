@@ -22,6 +22,9 @@ class Origin(NamedTuple):
     file: str | None = None
     line: int | str | None = None
 
+    def place(self) -> str:
+        return ":".join(str(part) for part in self if part is not None)
+
 
 @dataclass(frozen=True)
 class Reject:

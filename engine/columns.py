@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, Keys
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, Keys, owners
 from keybeam.engine.errors import KeybeamError
 from keybeam.engine.records import Passage
 
@@ -80,7 +80,7 @@ class Candidates(NamedTuple):
 
     @property
     def document(self) -> Ints:
-        return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+        return owners(self.bounds)
 
 
 class Features(NamedTuple):

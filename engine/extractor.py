@@ -9,16 +9,16 @@ from typing import Any, Self, cast
 from keybeam.engine.batch import Batch, Reject, batches
 from keybeam.engine.columns import Documents
 from keybeam.engine.config import Config, ConfigSource, load_config
-from keybeam.engine.errors import BadRecord, KeybeamError, unknown
+from keybeam.engine.errors import BadRecord, KeybeamError
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import LANGUAGES
-from keybeam.engine.layers import one_thread
 from keybeam.engine.model import Model
 from keybeam.engine.parse import sort_by_language
 from keybeam.engine.parse.detection import UNDETERMINED, declared_language
 from keybeam.engine.postprocess.keywords import Json, Keyword
 from keybeam.engine.records import Record, first
-from keybeam.engine.stages import Stages
+from keybeam.engine.stages import Stages, stages_by_language
+from keybeam.engine.threads import one_thread
 
 logger = logging.getLogger("keybeam")
 
@@ -31,10 +31,10 @@ class Extractor:
     """Finds keywords. It holds no state between calls, so threads may share one."""
 
     def __init__(self, config: Config, model: Model | None = None) -> None:
-        if config.lang is not None and config.lang not in LANGUAGES:
-            raise unknown("language", config.lang, LANGUAGES)
         self.config, self.model = config, model or Model()
-        self.stages = {code: self._stages_for(code) for code in LANGUAGES}
+        self.stages = {
+            code: self._or_default(own) for code, own in stages_by_language(config, model).items()
+        }
 
     @classmethod
     def load(
@@ -144,9 +144,8 @@ class Extractor:
         lang = lang or declared_language(first(record, fields.lang)) or UNDETERMINED
         return {**record, fields.extracted_lang: lang, fields.extracted_keywords: keywords or []}
 
-    def _stages_for(self, code: str) -> Stages:
-        knowledge = Knowledge(LANGUAGES[code], self.model.parts.get(code, {}))
-        stages = Stages.of(self.config, knowledge)
+    def _or_default(self, stages: Stages) -> Stages:
+        knowledge = stages.knowledge
         trained = (
             replace(stages, knowledge=Knowledge(knowledge.language, parts)).can_run()
             for parts in self.model.parts.values()

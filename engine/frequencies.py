@@ -5,9 +5,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Arrays, Keys, mix
+from keybeam.engine.arrays import Arrays, Keys
 from keybeam.engine.columns import Documents
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import mix
 
 SHAPE = (3, 2**21)
 

@@ -4,12 +4,7 @@ Weights and activations lie on coarse grids, on which every product and sum is e
 So however BLAS orders its additions, a document scores the same in any batch and on any machine.
 """
 
-import threading
-from functools import cache
-from typing import Any
-
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from keybeam.engine.arrays import Arrays, Floats, Ints
 from keybeam.engine.compiling import kernel
@@ -17,40 +12,6 @@ from keybeam.engine.compiling import kernel
 WEIGHT_STEP = 1 / 1024
 ACTIVATION_STEPS = np.float32(64)
 ROWS_AT_ONCE = 512  # keeps a layer's output in the processor's cache
-
-
-class _OneThread:
-    """Holds BLAS to one thread while any caller is inside.
-
-    These matrices are too small to gain from more, and the cores belong to other workers.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._callers = 0
-        self._before: list[tuple[Any, int]] = []
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._callers:
-                self._before = [(library, library.get_num_threads()) for library in _blas()]
-                for library, _ in self._before:
-                    library.set_num_threads(1)
-            self._callers += 1
-
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._callers -= 1
-            for library, threads in () if self._callers else self._before:
-                library.set_num_threads(threads)
-
-
-one_thread = _OneThread()
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def load_weights(arrays: Arrays) -> dict[str, Floats]:

@@ -6,9 +6,10 @@ from itertools import compress, repeat
 
 import numpy as np
 
-from keybeam.engine.arrays import Arrays, Bools, Bytes, Floats, Ints, Keys, hash_lines, unpack
+from keybeam.engine.arrays import Arrays, Bools, Bytes, Floats, Ints, Keys, unpack
 from keybeam.engine.arrays import code_points as to_code_points
 from keybeam.engine.columns import HAS_DIGIT, HAS_LETTER, NOISE, Words
+from keybeam.engine.hashing import hash_lines
 from keybeam.engine.languages import Language
 
 NUMBER = "0"  # the entry for all numbers

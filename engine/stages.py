@@ -11,9 +11,12 @@ from keybeam.engine.classify import CLASSIFIERS
 from keybeam.engine.columns import Documents
 from keybeam.engine.config import Config
 from keybeam.engine.controls import CompiledControls
+from keybeam.engine.errors import unknown
 from keybeam.engine.knowledge import Knowledge
+from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.lemmatize import lemmatize
 from keybeam.engine.methods import Classifier, Selector, Tagger, choose
+from keybeam.engine.model import Model
 from keybeam.engine.parse import TAGGERS, Texts, parse
 from keybeam.engine.postprocess.choice import choose_keywords
 from keybeam.engine.postprocess.keywords import Json, describe
@@ -78,3 +81,14 @@ class Stages:
     @cached_property
     def controls(self) -> CompiledControls:
         return CompiledControls(self.config.controls, self.analyse)
+
+
+def stages_by_language(config: Config, model: Model | None = None) -> dict[str, Stages]:
+    """Whether or not they can run yet."""
+    if config.lang is not None and config.lang not in LANGUAGES:
+        raise unknown("language", config.lang, LANGUAGES)
+    parts = model.parts if model else {}
+    return {
+        code: Stages.of(config, Knowledge(language, parts.get(code, {})))
+        for code, language in LANGUAGES.items()
+    }

@@ -1,11 +1,10 @@
 """Waiting out a server that is busy or away."""
 
 import random
-import sys
 import time
 
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.messages import note
 
 PATIENCE_SECONDS = 300.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
@@ -31,7 +30,7 @@ class Backoff:
             raise KeybeamError(f"gave up on {self._server} after {waited:.0f} s: {cause}")
         if waited >= 1 and now >= _quiet_until.get(self._server, now):
             _quiet_until[self._server] = now + _QUIET_SECONDS
-            print(one_line(f"keybeam: waiting for {self._server}: {cause}"), file=sys.stderr)
+            note(f"waiting for {self._server}: {cause}")
         # At random, so that workers do not all come back at once.
         time.sleep(random.uniform(self._pause / 2, self._pause))
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)

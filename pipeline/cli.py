@@ -12,7 +12,7 @@ from keybeam.pipeline.commands.extract import extract
 from keybeam.pipeline.commands.report import report
 from keybeam.pipeline.commands.run import run
 from keybeam.pipeline.commands.train import train
-from keybeam.pipeline.messages import is_interrupt, one_line, quiet_logs
+from keybeam.pipeline.messages import is_interrupt, note, quiet_logs
 
 app = typer.Typer(
     help="Add keywords to English and Swedish documents.\n\n"
@@ -38,15 +38,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return app(arguments or ["--help"], prog_name="keybeam", standalone_mode=False) or 0
     except typer.TyperException as error:
-        return _fail(error.format_message(), error.exit_code)
+        note(error.format_message())
+        return error.exit_code
     except (KeybeamError, OSError) as error:
-        return _fail(str(error), 1)
+        note(str(error))
+        return 1
     except Exception as error:
         if not is_interrupt(error):
             raise
         return 130
-
-
-def _fail(message: str, status: int) -> int:
-    print(f"keybeam: {one_line(message)}", file=sys.stderr)
-    return status

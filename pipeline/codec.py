@@ -1,15 +1,18 @@
 """Records and rejects as JSON, with every value kept as it was given."""
 
 import json
+from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from keybeam.engine.batch import Batch, Reject
 from keybeam.engine.errors import BadRecord
 from keybeam.engine.records import Record
+
+T = TypeVar("T")
 
 # Room for a text at the engine's limit, with its escapes and the record's other fields.
 MAX_RECORD_BYTES = 50_000_000
@@ -42,14 +45,19 @@ _decode = json.JSONDecoder(parse_float=_number, parse_constant=_Constant, strict
 _encode = msgspec.json.Encoder(decimal_format="number", enc_hook=_encode_other).encode
 
 
+def decode_text(data: bytes) -> str:
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise BadRecord(f"not valid UTF-8 at byte {error.start + 1}") from None
+
+
 def decode_record(data: bytes) -> Record:
     """One JSON object. Raises BadRecord if it is anything else, or past a limit."""
     if len(data) > MAX_RECORD_BYTES:
         raise BadRecord(TOO_LARGE)
     try:
-        record = _decode(data.decode().removeprefix("\ufeff"))
-    except UnicodeDecodeError as error:
-        raise BadRecord(f"not valid UTF-8 at byte {error.start + 1}") from None
+        record = _decode(decode_text(data))
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
         raise BadRecord(f"not valid JSON: {cause} at character {error.pos + 1}") from None
@@ -75,15 +83,21 @@ def encode_record(record: Any) -> bytes:
         raise BadRecord(f"the record cannot be written as JSON: {error}") from None
 
 
+def encode_each(batch: Batch, encode: Callable[[Record], T]) -> tuple[dict[int, T], list[Reject]]:
+    """The encoded records by position, and a reject for each on which `encode` raised BadRecord."""
+    encoded, refused = {}, []
+    for position, record in enumerate(batch.records):
+        try:
+            encoded[position] = encode(record)
+        except BadRecord as error:
+            refused.append(Reject(str(error), record, batch.origins[position]))
+    return encoded, refused
+
+
 def encode_records(batch: Batch) -> tuple[bytes, list[Reject]]:
     """A batch's records as JSON Lines, and rejects for those that JSON cannot hold."""
-    lines, refused = [], []
-    for record, origin in zip(batch.records, batch.origins, strict=True):
-        try:
-            lines.append(encode_record(record))
-        except BadRecord as error:
-            refused.append(Reject(str(error), record, origin))
-    return b"\n".join([*lines, b""]), refused
+    lines, refused = encode_each(batch, encode_record)
+    return b"\n".join([*lines.values(), b""]), refused
 
 
 def reject_record(reject: Reject) -> Record:

@@ -1,16 +1,13 @@
-"""What commands show a person: keywords and progress. rich is loaded only for a terminal."""
+"""Keywords as `keybeam extract` shows them. rich is loaded only for a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from typing import Any
 
 from keybeam.engine.batch import Origin
 from keybeam.engine.config import Fields
 from keybeam.engine.records import Record, first, passages
 from keybeam.pipeline.messages import printable
-
-Progress = Callable[[float], None]  # told the share of the work that is done
 
 
 class Display:
@@ -28,7 +25,7 @@ class Display:
 
     def show(self, record: Record, origin: Origin) -> None:
         given = first(record, self._fields.id)
-        name = _cell(place(origin) if given in (None, "") else given)
+        name = _cell(origin.place() if given in (None, "") else given)
         keywords = record[self._fields.extracted_keywords]
         if self._console:
             lang = _cell(record[self._fields.extracted_lang])
@@ -76,30 +73,6 @@ class Display:
                 _write(
                     "".join(f"[[{piece}]]" if marked else piece for piece, marked in pieces) + "\n"
                 )
-
-
-def place(origin: Origin) -> str:
-    return ":".join(str(part) for part in origin if part is not None)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal. It pulses until it is told a share."""
-    if not sys.stderr.isatty():
-        yield lambda share: None
-        return
-    from rich import console, progress
-
-    columns = (
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TimeRemainingColumn(),
-    )
-    terminal = console.Console(stderr=True)
-    with progress.Progress(*columns, console=terminal, transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda share: bar.update(task, total=1, completed=share)
 
 
 def _pieces(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[str, bool]]:

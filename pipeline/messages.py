@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 
 _CREDENTIALS = re.compile(r"(?<=://)(?:[^\s/:]*:\S*|[^\s/]*)@")
 # C0 and C1 controls but tab and line feed, the marks that reorder text, and lone surrogates.
@@ -21,6 +22,10 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(redact(text)).split())
+
+
+def note(message: str) -> None:
+    print(f"keybeam: {one_line(message)}", file=sys.stderr)
 
 
 def quiet_logs() -> None:

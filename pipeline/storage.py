@@ -2,6 +2,7 @@
 
 import glob
 import os
+import posixpath
 import re
 import shutil
 import sys
@@ -58,8 +59,9 @@ def read(path: str) -> bytes:
 
 
 @contextmanager
-def create(path: str, scratch: str) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all. Until then it is in the folder `scratch`."""
+def create(path: str, scratch: str = "") -> Iterator[IO[bytes]]:
+    """Write a file that appears whole or not at all. Until then it lies beside, or in `scratch`."""
+    scratch = scratch or posixpath.dirname(path) or "."
     temporary = join(scratch, f"{uuid4().hex}.tmp")
     try:
         if is_url(path):

@@ -10,7 +10,7 @@ import numpy as np
 from keybeam.engine.batch import batches
 from keybeam.engine.config import Config, load_config, presets
 from keybeam.engine.records import Passage
-from keybeam.training.building import starting_stages
+from keybeam.engine.stages import stages_by_language
 from keybeam.training.corpus import Corpus
 from keybeam.training.labelled import read_labelled
 
@@ -50,7 +50,7 @@ def records(count, lang="en"):
 def stages_of(*config, lang="en", **methods):
     """`selector` and `classifier` may be given as a name or as a table."""
     tables = {key: {"name": own} if isinstance(own, str) else own for key, own in methods.items()}
-    return starting_stages(load_config(*config, tables))[lang]
+    return stages_by_language(load_config(*config, tables))[lang]
 
 
 def corpus_of(given, lang="en"):

@@ -7,8 +7,8 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
-from keybeam.engine.layers import one_thread
 from keybeam.engine.stages import Stages
+from keybeam.engine.threads import one_thread
 from keybeam.training.corpus import Corpus, Indices
 from keybeam.training.matching import Match
 from keybeam.training.metrics import Tally, find_hits

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import HASH_START, Ints, Keys, mix, number_keys
+from keybeam.engine.arrays import Ints, Keys
 from keybeam.engine.columns import Candidates, Documents, Spans
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import HASH_START, mix, number_keys
 
 
 def group(documents: Documents, spans: Spans, keys: Keys | None = None) -> Candidates:

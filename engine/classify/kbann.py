@@ -17,9 +17,8 @@ from keybeam.engine.config import Positive
 from keybeam.engine.features.boolean import FeatureSpace
 
 UNIT_WEIGHTS = 4
-_INPUT_STATES = np.array(
-    [[0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 1, 1]], float
-)  # the last is the bias's
+# A row for each of a unit's two inputs, and one for its bias.
+_INPUT_STATES = np.array([[0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 1, 1]], float)
 
 Share = Annotated[float, Meta(ge=0, lt=1)]
 

@@ -2,20 +2,10 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import (
-    HASH_START,
-    Bools,
-    CodePoints,
-    Ints,
-    Keys,
-    code_points,
-    empty_table,
-    hash_words,
-    mix,
-    slot_of,
-)
+from keybeam.engine.arrays import Bools, CodePoints, Ints, Keys, code_points
 from keybeam.engine.columns import ACRONYM, Candidates, Documents
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import HASH_START, empty_table, hash_words, mix, slot_of
 
 _NEWLINE, _HYPHEN = map(ord, "\n-")
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Bytes, Doubles, Ints, Keys, number_keys
+from keybeam.engine.arrays import Bytes, Doubles, Ints, Keys
 from keybeam.engine.candidates.matches import CONTENT, SYMBOL, token_kinds
 from keybeam.engine.columns import HAS_LETTER, STARTS_SENTENCE, Documents
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import number_keys
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Arrays, Doubles, Ints, Keys, number_keys
+from keybeam.engine.arrays import Arrays, Doubles, Ints, Keys, owners
 from keybeam.engine.compiling import kernel
 from keybeam.engine.features.graph import Nodes, rank
 from keybeam.engine.features.tfidf import inverse_frequency
+from keybeam.engine.hashing import number_keys
 
 SAME = 1 - 1e-9  # a document this similar is the document itself, and no neighbour
 
@@ -28,7 +29,7 @@ def load_reference(arrays: Arrays) -> Reference:
     weight = _unit_length(counts * inverse_frequency(holders, len(bounds) - 1)[word], bounds)
     order = word.argsort(kind="stable")
     postings = np.append(0, holders.cumsum()).astype(np.int32)
-    return Reference(nodes, words, postings, _owners(bounds)[order], weight[order])
+    return Reference(nodes, words, postings, owners(bounds)[order], weight[order])
 
 
 def nearest(nodes: Nodes, reference: Reference, count: int) -> tuple[Ints, Doubles]:
@@ -48,12 +49,8 @@ def _count_words(nodes: Nodes) -> tuple[Ints, Keys, Doubles]:
     return bounds, key, np.bincount(word).astype(np.float64)
 
 
-def _owners(bounds: Ints) -> Ints:
-    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
-
-
 def _unit_length(weights: Doubles, bounds: Ints) -> Doubles:
-    owner = _owners(bounds)
+    owner = owners(bounds)
     lengths: Doubles = np.sqrt(np.bincount(owner, weights**2)).clip(min=1e-12)
     return weights / lengths[owner]
 

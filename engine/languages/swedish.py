@@ -81,21 +81,7 @@ _ENDINGS = [
 ]
 
 _VOWELS = "aeiouyåäö"
-_UNINFLECTED = frozenset(
-    [
-        "bra",
-        "extra",
-        "förra",
-        "första",
-        "nästa",
-        "sista",
-        "enda",
-        "äkta",
-        "samtida",
-        "nutida",
-        "stilla",
-    ]
-)
+_UNINFLECTED = "bra extra förra första nästa sista enda äkta samtida nutida stilla".split()
 _ENDINGS_OF_A_NOUNS = ("a", "as", "an", "ans", "or", "ors", "orna", "ornas", "on", "onen")
 
 

@@ -1,7 +1,7 @@
 """Stage 2: give each token the key that it is matched by: its lemma, or failing that its stem."""
 
-from keybeam.engine.arrays import hash_words
 from keybeam.engine.columns import ENDS_IN_CAPITAL, HAS_LETTER, NOISE, Documents, Lemmas, Words
+from keybeam.engine.hashing import hash_words
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.lemmatize.stems import stems
 from keybeam.engine.lexicon import Lexicon

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import HASH_START, Arrays, CodePoints, Ints, code_points, mix, unpack
+from keybeam.engine.arrays import Arrays, CodePoints, Ints, code_points, unpack
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import HASH_START, mix
 from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.model import shipped
 from keybeam.engine.parse.characters import LOWER, kind_of

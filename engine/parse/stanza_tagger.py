@@ -56,9 +56,8 @@ def sentence_bounds(flags: Bytes) -> list[int]:
     """Where each sentence starts, and the last one ends. A very long one is cut into several."""
     starts = np.flatnonzero(flags & (STARTS_SENTENCE | STARTS_PARAGRAPH)).tolist()
     sentences = pairwise([*starts, len(flags)])
-    return [at for start, end in sentences for at in range(start, end, LONGEST_SENTENCE)] + [
-        len(flags)
-    ]
+    cuts = [at for start, end in sentences for at in range(start, end, LONGEST_SENTENCE)]
+    return [*cuts, len(flags)]
 
 
 @cache

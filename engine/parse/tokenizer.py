@@ -6,16 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from keybeam.engine.arrays import (
-    HASH_START,
-    Bytes,
-    CodePoints,
-    Ints,
-    Keys,
-    code_points,
-    mix,
-    number_keys,
-)
+from keybeam.engine.arrays import Bytes, CodePoints, Ints, Keys, code_points
 from keybeam.engine.columns import (
     ACRONYM,
     CAPITALISED,
@@ -32,6 +23,7 @@ from keybeam.engine.columns import (
     Tokens,
 )
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import HASH_START, mix, number_keys
 from keybeam.engine.parse.characters import (
     DIGIT,
     LINE_BREAK,

@@ -2,18 +2,10 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import (
-    HASH_START,
-    Bools,
-    Bytes,
-    CodePoints,
-    Floats,
-    Ints,
-    code_points,
-    mix,
-)
+from keybeam.engine.arrays import Bools, Bytes, CodePoints, Floats, Ints, code_points
 from keybeam.engine.columns import CAPITALISED, STARTS_PARAGRAPH, Tokens, Words
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import HASH_START, mix
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights
 from keybeam.engine.lexicon import PARADIGMS, Lexicon

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.commands.labelled import NOT_USED, note
-from keybeam.pipeline.commands.models import check_output, write_model
+from keybeam.pipeline.commands.model_file import check_output, write_model
 from keybeam.pipeline.commands.options import (
+    OUTPUT_OPTIONS,
     BeamArguments,
     Inputs,
     Runner,
@@ -16,14 +16,14 @@ from keybeam.pipeline.commands.options import (
     Workers,
     with_shared,
 )
-from keybeam.pipeline.display import progress_bar
 from keybeam.pipeline.jobs.job import Job
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.messages import note, one_line
+from keybeam.pipeline.progress import progress_bar
 
 _REASONS_SHOWN = 5
 
 
-@with_shared(without=("top", "min_score", "keywords_field", *NOT_USED))
+@with_shared(without=("top", "min_score", "keywords_field", *OUTPUT_OPTIONS))
 def adapt(
     shared: Shared,
     inputs: Inputs,

@@ -8,16 +8,10 @@ from typer import Option
 
 from keybeam.engine.config import Config, load_config
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.commands.labelled import (
-    NOT_USED,
-    FromScratch,
-    Seed,
-    note,
-    print_scores,
-    read_collections,
-)
-from keybeam.pipeline.commands.options import Inputs, Shared, with_shared
-from keybeam.pipeline.display import progress_bar
+from keybeam.pipeline.commands.labelled import FromScratch, Seed, print_scores, read_collections
+from keybeam.pipeline.commands.options import OUTPUT_OPTIONS, Inputs, Shared, with_shared
+from keybeam.pipeline.messages import note
+from keybeam.pipeline.progress import progress_bar
 from keybeam.training.matching import Match
 
 if TYPE_CHECKING:
@@ -26,7 +20,7 @@ if TYPE_CHECKING:
     from keybeam.training.labelled import Collection
 
 
-@with_shared(without=("config", *NOT_USED))
+@with_shared(without=("config", *OUTPUT_OPTIONS))
 def evaluate(
     shared: Shared,
     inputs: Inputs,
@@ -95,10 +89,10 @@ def _stages(
     name: str, config: Config, model: "Model | None", folds: int | None
 ) -> "dict[str, Stages]":
     from keybeam.engine import Extractor
-    from keybeam.training.building import starting_stages
+    from keybeam.engine.stages import stages_by_language
 
     if folds:
-        return starting_stages(config, model)
+        return stages_by_language(config, model)
     stages = Extractor(config, model).stages
     if not all(own.can_run() for own in stages.values()):
         raise KeybeamError(

@@ -15,10 +15,10 @@ from keybeam.engine.config import Fields
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline.codec import encode_records
 from keybeam.pipeline.commands.options import Shared, with_shared
-from keybeam.pipeline.display import Display, place
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.display import Display
+from keybeam.pipeline.messages import note
 from keybeam.pipeline.sources.files import check_text_field, read_batches, read_files
-from keybeam.pipeline.sources.opening import Damage, File
+from keybeam.pipeline.sources.source import Damage, File
 
 
 @with_shared(without=("keywords_field",))
@@ -59,7 +59,7 @@ def extract(
                 display.show(record, origin)
         sys.stdout.flush()
         for reject in rejects:
-            print(f"keybeam: {_describe(reject)}", file=sys.stderr)
+            note(_describe(reject))
         read += len(batch.records) + len(batch.rejected)
         rejected += len(rejects)
     if rejected:
@@ -83,6 +83,6 @@ def _batches(inputs: list[str], fields: Fields) -> Iterator[Batch]:
 
 
 def _describe(reject: Reject) -> str:
-    if isinstance(reject, Damage):
-        return one_line(reject.reason)
-    return one_line(f"{place(reject.origin)}: {reject.reason}")
+    if isinstance(reject, Damage):  # its reason names the file
+        return reject.reason
+    return f"{reject.origin.place()}: {reject.reason}"

@@ -1,6 +1,5 @@
 """What `train` and `evaluate` share: reading labelled input, and showing scores."""
 
-import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +7,9 @@ from typer import Option
 
 from keybeam.engine.config import Config
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.display import place
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.messages import note, one_line
 from keybeam.pipeline.sources.files import read_batches
-from keybeam.pipeline.sources.opening import Damage
+from keybeam.pipeline.sources.source import refuse_damage
 
 if TYPE_CHECKING:
     from keybeam.training.labelled import Collection
@@ -24,8 +22,6 @@ FromScratch = Annotated[
     Option("--from-scratch", help="Do not start from the shipped model's or --model's weights."),
 ]
 
-# Options that shape output records, which these commands do not write.
-NOT_USED = ("occurrences", "extracted_keywords_field", "extracted_lang_field")
 _REJECTS_SHOWN = 10
 _COLUMNS = ("documents", "assigned", "correct", "P", "R", "F", "F@5", "F@10", "F@gold")
 
@@ -35,11 +31,9 @@ def read_collections(inputs: list[str], config: Config) -> "dict[str, Collection
     from keybeam.training.labelled import read_labelled
 
     reading = read_labelled(read_batches(inputs, config.fields), config)
-    for reject in reading.rejected:
-        if isinstance(reject, Damage):  # an unknown number of documents is missing
-            raise KeybeamError(reject.reason)
+    refuse_damage(reading.rejected)
     for reject in reading.rejected[:_REJECTS_SHOWN]:
-        note(f"{place(reject.origin)}: {reject.reason}")
+        note(f"{reject.origin.place()}: {reject.reason}")
     if reading.rejected:
         note(f"records that could not be read: {len(reading.rejected):,}")
     for reason, count in reading.unusable.items():
@@ -47,10 +41,6 @@ def read_collections(inputs: list[str], config: Config) -> "dict[str, Collection
     if not reading.languages:
         raise KeybeamError("the input holds no document in English or Swedish")
     return reading.languages
-
-
-def note(message: str) -> None:
-    print(f"keybeam: {one_line(message)}", file=sys.stderr)
 
 
 def print_scores(rows: Mapping[str, Mapping[str, float]]) -> None:

@@ -29,6 +29,9 @@ BeamArguments = Annotated[
     list[str] | None, Argument(metavar="[-- BEAM_OPTION ...]", help="Handed to Beam as they are.")
 ]
 
+# These shape output records, so a command that writes none goes without them.
+OUTPUT_OPTIONS = ("occurrences", "extracted_keywords_field", "extracted_lang_field")
+
 
 def _field(help: str) -> Any:
     return Option(metavar="FIELD", help=help)

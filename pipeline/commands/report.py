@@ -1,6 +1,5 @@
 """`keybeam report`: a run's output as one HTML page."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -40,6 +39,6 @@ def report(
     model = shared.read_model()
     fields = load_config(model.config if model else None, shared.config, shared.settings()).fields
     page = build_page(inputs, fields, rejected or (), sample)
-    with storage.create(output, os.path.dirname(output) or ".") as stream:  # noqa: PTH120 (a URL)
+    with storage.create(output) as stream:
         stream.write(page.encode())
     print(one_line(f"wrote {output}"), file=sys.stderr)

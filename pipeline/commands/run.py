@@ -1,6 +1,5 @@
 """`keybeam run`: the Beam job, batch or streaming."""
 
-import re
 import sys
 from enum import StrEnum
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.addresses import is_subscription
 from keybeam.pipeline.commands.options import (
     BeamArguments,
     Runner,
@@ -15,11 +15,9 @@ from keybeam.pipeline.commands.options import (
     Workers,
     with_shared,
 )
-from keybeam.pipeline.display import progress_bar
 from keybeam.pipeline.jobs.job import Job
-from keybeam.pipeline.messages import is_interrupt, one_line
-
-_SUBSCRIPTION = re.compile(r"projects/[^/]+/subscriptions/[^/]+")
+from keybeam.pipeline.messages import is_interrupt, note, one_line
+from keybeam.pipeline.progress import progress_bar
 
 
 class Format(StrEnum):
@@ -102,23 +100,12 @@ def run(
         roll_megabytes=roll_megabytes,
         roll_seconds=roll_seconds,
     )
-    if job.beam_arguments and not job.beam_arguments[0].startswith("-"):
-        raise KeybeamError(
-            f"unexpected argument {job.beam_arguments[0]}; put --input before each input, "
-            "or quote a pattern so that the shell leaves it alone"
-        )
-    if any(map(_SUBSCRIPTION.fullmatch, inputs)):
-        _stream(job)
+    if any(map(is_subscription, inputs)):
+        from keybeam.pipeline.jobs.streaming import stream
+
+        stream(job)
     else:
         _annotate(job)
-
-
-def _stream(job: Job) -> None:
-    from keybeam.pipeline.jobs.streaming import stream
-
-    if job.resume or job.format != Job.format:
-        raise KeybeamError("--resume and --format are for batch jobs; leave them out of a stream")
-    stream(job)
 
 
 def _annotate(job: Job) -> None:
@@ -129,7 +116,7 @@ def _annotate(job: Job) -> None:
             summary = annotate(job, progress)
     except BaseException as error:
         if is_interrupt(error):
-            print("keybeam: stopped; add --resume to go on from here", file=sys.stderr)
+            note("stopped; add --resume to go on from here")
         raise
     print(one_line(summary.line()), file=sys.stderr)
     if failure := summary.failure(job.max_rejected):

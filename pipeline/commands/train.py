@@ -7,25 +7,18 @@ from typer import Option
 
 from keybeam.engine.config import Config, load_config
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.commands.labelled import (
-    NOT_USED,
-    FromScratch,
-    Seed,
-    note,
-    print_scores,
-    read_collections,
-)
-from keybeam.pipeline.commands.models import check_output, write_model
-from keybeam.pipeline.commands.options import Inputs, Shared, with_shared
-from keybeam.pipeline.display import progress_bar
-from keybeam.pipeline.messages import one_line
+from keybeam.pipeline.commands.labelled import FromScratch, Seed, print_scores, read_collections
+from keybeam.pipeline.commands.model_file import check_output, write_model
+from keybeam.pipeline.commands.options import OUTPUT_OPTIONS, Inputs, Shared, with_shared
+from keybeam.pipeline.messages import note, one_line
+from keybeam.pipeline.progress import progress_bar
 
 if TYPE_CHECKING:
     from keybeam.engine.stages import Stages
     from keybeam.training.corpus import Corpus
 
 
-@with_shared(without=("top", "min_score", *NOT_USED))
+@with_shared(without=("top", "min_score", *OUTPUT_OPTIONS))
 def train(
     shared: Shared,
     inputs: Inputs,
@@ -39,8 +32,9 @@ def train(
 
     Example: keybeam train --input labelled.jsonl --output my.model
     """
+    from keybeam.engine.stages import stages_by_language
     from keybeam.training import trainers
-    from keybeam.training.building import build_model, starting_stages
+    from keybeam.training.building import build_model
     from keybeam.training.corpus import Corpus
     from keybeam.training.trainers.lesson import TooLittleData
 
@@ -48,7 +42,7 @@ def train(
     start = shared.read_model()
     carried = start.config if start else None
     config = load_config(carried, shared.config, shared.settings(), {"seed": seed})
-    starting = starting_stages(config, start)
+    starting = stages_by_language(config, start)
     trained, failures = {}, []
     for lang, collection in read_collections(inputs, config).items():
         try:

@@ -18,15 +18,15 @@ from keybeam.engine import KeybeamError
 from keybeam.engine.frequencies import DocumentFrequencies
 from keybeam.engine.model import Model, Part
 from keybeam.pipeline import storage
-from keybeam.pipeline.display import Progress
 from keybeam.pipeline.jobs.job import Job, is_runner
 from keybeam.pipeline.jobs.runners import temp_location
 from keybeam.pipeline.jobs.workers import run_splits
+from keybeam.pipeline.progress import Progress
 from keybeam.pipeline.sources.files import check_text_field
 from keybeam.pipeline.sources.listing import list_inputs
-from keybeam.pipeline.sources.opening import Damage
+from keybeam.pipeline.sources.read_splits import ReadSplits
+from keybeam.pipeline.sources.source import refuse_damage
 from keybeam.pipeline.sources.splits import plan
-from keybeam.pipeline.sources.transform import ReadSplits
 from keybeam.transforms import Lemmatize, Parse, SelectCandidates
 
 _SPLIT_BYTES = 16_000_000  # so that a split's sketch is small beside its text
@@ -80,15 +80,13 @@ class _CountFn(beam.DoFn):
         if batch.index == 0:
             self._counts: dict[str, DocumentFrequencies] = defaultdict(DocumentFrequencies)
             self._skipped: Counter[str] = Counter()
-        for reject in batch.rejected:
-            if isinstance(reject, Damage):
-                raise KeybeamError(reject.reason)
-            self._skipped[reject.reason] += 1
+        refuse_damage(batch.rejected)
+        self._skipped.update(reject.reason for reject in batch.rejected)
         for documents in batch.documents:
             self._counts[documents.lang].add(documents)
         if batch.last:
             parts = {lang: {"frequencies": Part(n.arrays())} for lang, n in self._counts.items()}
-            with storage.create(storage.join(self._folder, str(batch.split)), self._folder) as file:
+            with storage.create(storage.join(self._folder, str(batch.split))) as file:
                 file.write(Model({"skipped": self._skipped}, parts).to_bytes())
 
 

@@ -13,26 +13,25 @@ import msgspec
 
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline import storage
-from keybeam.pipeline.display import Progress
+from keybeam.pipeline.addresses import is_folder
 from keybeam.pipeline.jobs.job import Job, is_runner
 from keybeam.pipeline.jobs.workers import run_splits
 from keybeam.pipeline.messages import redact
+from keybeam.pipeline.progress import Progress
 from keybeam.pipeline.sinks.folder import Folder
 from keybeam.pipeline.sinks.parts import Destination, Parts
 from keybeam.pipeline.sinks.remote import remote_sink
 from keybeam.pipeline.sinks.summary import Summary, Tally
 from keybeam.pipeline.sources.files import check_text_field
 from keybeam.pipeline.sources.listing import list_inputs
-from keybeam.pipeline.sources.opening import File
+from keybeam.pipeline.sources.source import File
 from keybeam.pipeline.sources.splits import Split, plan
 
 
 def annotate(job: Job, progress: Progress = lambda share: None) -> Summary:
     """Run the job to its end. Ask the summary whether it counts as a failure."""
     started = time.monotonic()
-    outputs = [
-        each for each in (job.output, job.rejected) if each and not remote_sink(each, job.config)
-    ]
+    outputs = [each for each in (job.output, job.rejected) if each and is_folder(each)]
     _check_options(job, outputs)
     files, skipped = list_inputs(job.inputs, outputs)
     check_text_field(files, job.config.fields)
@@ -78,8 +77,8 @@ def annotate(job: Job, progress: Progress = lambda share: None) -> Summary:
 def chain(splits: Any, job: Job, destination: Destination) -> None:
     import apache_beam as beam
 
-    from keybeam.pipeline.sinks.writer import WriteSplitsFn
-    from keybeam.pipeline.sources.transform import ReadSplits
+    from keybeam.pipeline.sinks.write_splits import WriteSplitsFn
+    from keybeam.pipeline.sources.read_splits import ReadSplits
     from keybeam.transforms import AnnotateBatches
 
     _ = (
@@ -91,14 +90,10 @@ def chain(splits: Any, job: Job, destination: Destination) -> None:
 
 
 def _check_options(job: Job, folders: list[str]) -> None:
-    if not job.output or job.rejected == "":
-        raise KeybeamError("the output has an empty name; give a folder")
     if job.workers and not is_runner(job.runner, "Direct"):
         raise KeybeamError(f"--workers is for local runs; give {job.runner} its own option instead")
     if job.format != Job.format and job.output not in folders:
         raise KeybeamError("--format is for a folder; a topic or an index always takes JSON")
-    if job.rejected and storage.absolute(job.rejected) == storage.absolute(job.output):
-        raise KeybeamError("--rejected and --output are the same; give rejects their own place")
     if job.beam_arguments or not is_runner(job.runner, "Direct"):
         from keybeam.pipeline.jobs.runners import new_pipeline
 

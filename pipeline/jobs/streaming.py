@@ -10,14 +10,15 @@ from keybeam.engine.batch import Batch
 from keybeam.engine.errors import KeybeamError, import_extra
 from keybeam.engine.languages import LANGUAGES
 from keybeam.pipeline import storage
+from keybeam.pipeline.addresses import is_folder, is_index, is_topic
+from keybeam.pipeline.in_process import InProcess
 from keybeam.pipeline.jobs.job import Job, is_runner
 from keybeam.pipeline.jobs.runners import new_pipeline, run_to_end
 from keybeam.pipeline.jobs.status import Status, say
 from keybeam.pipeline.jobs.supervisor import supervise
-from keybeam.pipeline.local import Local
-from keybeam.pipeline.sinks.delivery import DeliverFn
+from keybeam.pipeline.sinks.deliver import DeliverFn
 from keybeam.pipeline.sinks.folder import Folder
-from keybeam.pipeline.sinks.remote import is_folder, is_index, is_topic, remote_sink
+from keybeam.pipeline.sinks.remote import remote_sink
 from keybeam.pipeline.sinks.rolling import RollingSink
 from keybeam.pipeline.sinks.sink import Sink
 from keybeam.transforms import AnnotateBatches
@@ -58,7 +59,9 @@ def _stream_here(job: Job) -> None:
     check_subscription(subscription, (job.output, job.rejected))
     with closing(Leases(subscription)) as leases:
         delivered = _annotate(pipeline | ReadLeased(leases, job.config.fields), job)
-        _ = delivered | "Acknowledge" >> beam.Map(_acknowledge, Local(leases), Local(status))
+        _ = delivered | "Acknowledge" >> beam.Map(
+            _acknowledge, InProcess(leases), InProcess(status)
+        )
         _warm_up(job)
         greeting = f"streaming {subscription} to {job.output}; rejects go to {_rejected(job)}"
         supervise(lambda: run_to_end(pipeline), leases, status, greeting)
@@ -113,11 +116,9 @@ def _check_options(job: Job) -> None:
         raise KeybeamError(f"{job.runner} cannot stream; use DirectRunner or DataflowRunner")
     if (job.workers or 1) > 1:
         raise KeybeamError("a stream is one process; for more, start the same command again")
+    if job.resume or job.format != Job.format:
+        raise KeybeamError("--resume and --format are for batch jobs; leave them out of a stream")
     if job.overwrite:
         raise KeybeamError("a stream only ever adds to its output; leave out --overwrite")
-    if not job.output:
-        raise KeybeamError("the output has an empty name; give a folder")
     if job.rejected and is_index(job.rejected):
         raise KeybeamError("--rejected takes a folder or a topic, not an index")
-    if storage.absolute(_rejected(job)) == storage.absolute(job.output):
-        raise KeybeamError("--rejected and --output are the same; give rejects their own place")

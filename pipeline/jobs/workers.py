@@ -16,10 +16,10 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.display import Progress
+from keybeam.pipeline.in_process import InProcess
 from keybeam.pipeline.jobs.job import is_runner
-from keybeam.pipeline.local import Local
 from keybeam.pipeline.messages import quiet_logs
+from keybeam.pipeline.progress import Progress
 from keybeam.pipeline.sources.splits import Split
 
 Build = Callable[[Any], object]
@@ -85,7 +85,7 @@ def _run_here(build: Build, splits: Iterator[Split], arguments: Sequence[str]) -
     from keybeam.pipeline.jobs.runners import new_pipeline, run_to_end
 
     pipeline = new_pipeline("DirectRunner", arguments)
-    build(pipeline | beam.Impulse() | "Splits" >> beam.FlatMap(_each, Local(splits)))
+    build(pipeline | beam.Impulse() | "Splits" >> beam.FlatMap(_each, InProcess(splits)))
     gc.freeze()  # or every full collection walks all that Beam's modules hold
     try:
         run_to_end(pipeline)

@@ -10,6 +10,7 @@ from keybeam.pipeline.report.charts import rounded
 from keybeam.pipeline.report.document import Document
 from keybeam.training.labelled import keywords_of
 from keybeam.training.matching import normal_form, present
+from keybeam.training.metrics import f_measure
 
 
 class Verdict(NamedTuple):
@@ -26,10 +27,7 @@ class Point(NamedTuple):
     threshold: float
     precision: float
     recall: float
-
-    @property
-    def f(self) -> float:
-        return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
+    f: float
 
 
 def judge(document: Document) -> Verdict | None:
@@ -81,5 +79,6 @@ class Agreement:
         for score in sorted(self._extracted, reverse=True):
             hits += self._hits[score]
             extracted += self._extracted[score]
-            points.append(Point(score, hits / extracted, hits / self.wanted))
-        return points or [Point(0, 0, 0)]
+            f = f_measure(hits, extracted, self.wanted)
+            points.append(Point(score, hits / extracted, hits / self.wanted, f))
+        return points or [Point(0, 0, 0, 0)]

@@ -5,13 +5,12 @@ from pathlib import PurePosixPath
 
 from keybeam.engine.batch import Batch, Reject
 from keybeam.engine.config import Fields
-from keybeam.engine.errors import KeybeamError
 from keybeam.engine.records import Record
 from keybeam.pipeline import storage
 from keybeam.pipeline.report.document import Document, as_document
 from keybeam.pipeline.sources.files import read_files
 from keybeam.pipeline.sources.listing import list_inputs
-from keybeam.pipeline.sources.opening import Damage, File
+from keybeam.pipeline.sources.source import File, refuse_damage
 
 
 class Output:
@@ -46,9 +45,7 @@ class Output:
 
     def _read(self, files: list[File]) -> Iterator[Batch]:
         for batch in read_files(files, self._fields):
-            for reject in batch.rejected:
-                if isinstance(reject, Damage):
-                    raise KeybeamError(reject.reason)
+            refuse_damage(batch.rejected)
             yield batch
 
 

@@ -10,7 +10,7 @@ from keybeam.engine.records import Record
 from keybeam.pipeline.report.agreement import Agreement, judge
 from keybeam.pipeline.report.card import Card, short, to_card
 from keybeam.pipeline.report.charts import rounded
-from keybeam.pipeline.report.counts import Commonest
+from keybeam.pipeline.report.commonest import Commonest
 from keybeam.pipeline.report.document import Document
 
 TOP_KEYWORDS = 40

@@ -13,7 +13,7 @@ from keybeam.engine.errors import BadRecord, KeybeamError
 from keybeam.engine.records import Record, first
 from keybeam.pipeline.backoff import PATIENCE_SECONDS, Backoff
 from keybeam.pipeline.chunks import chunks
-from keybeam.pipeline.codec import encode_record
+from keybeam.pipeline.codec import encode_each, encode_record
 from keybeam.pipeline.sinks.cluster import connect, describe, parse_address, reason
 
 MAX_BYTES = 5_000_000
@@ -65,6 +65,7 @@ class IndexSink:
         self._cluster, self._index = parse_address(url)
         self._url = url
         self._fields = fields
+        self._added = (fields.extracted_lang, fields.extracted_keywords)
         self._update = update
         self._patience = patience
 
@@ -83,12 +84,8 @@ class IndexSink:
             self.close()
 
     def write(self, batch: Batch) -> list[Reject]:
-        actions, refused = [], []
-        for record, origin in zip(batch.records, batch.origins, strict=True):
-            try:
-                actions.append(_Action(self._lines(record), record, origin))
-            except BadRecord as error:
-                refused.append(Reject(str(error), record, origin))
+        lines, refused = encode_each(batch, self._lines)
+        actions = [_Action(lines[at], batch.records[at], batch.origins[at]) for at in lines]
         for chunk in chunks(actions, lambda action: len(action.lines), MAX_BYTES, MAX_ACTIONS):
             refused += self._send(chunk)
         return refused
@@ -102,13 +99,12 @@ class IndexSink:
         return connect(self._cluster)
 
     def _lines(self, record: Record) -> bytes:
-        target = {"_id": self._id(record)}
+        target: Record = {"_id": self._id(record)}
         if self._update:
-            added = (self._fields.extracted_lang, self._fields.extracted_keywords)
             action = {"update": {**target, "retry_on_conflict": 5}}
-            body = {"doc": {name: record[name] for name in added if name in record}}
+            body = {"doc": {name: record[name] for name in self._added if name in record}}
         else:
-            action = {"index": {**target}}
+            action = {"index": target}
             body = {name: value for name, value in record.items() if name != "_id"}
         return b"%b\n%b\n" % (encode_record(action), encode_record(body))
 
@@ -118,8 +114,7 @@ class IndexSink:
         if value is None or value == "":
             if self._update:
                 raise BadRecord(f"the record has no {self._fields.id!r} to update a document by")
-            added = (self._fields.extracted_lang, self._fields.extracted_keywords)
-            given = {name: item for name, item in record.items() if name not in added}
+            given = {name: item for name, item in record.items() if name not in self._added}
             return hashlib.sha256(encode_record(given)).hexdigest()
         if isinstance(value, dict | list):
             raise BadRecord("the id is not a string or a number; name another with --id-field")

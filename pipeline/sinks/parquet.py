@@ -19,7 +19,7 @@ from keybeam.pipeline.codec import encode_record
 from keybeam.pipeline.sinks.parts import Write
 from keybeam.pipeline.sources import parquet as source
 from keybeam.pipeline.sources.files import sample
-from keybeam.pipeline.sources.opening import READ_ERRORS, File, open_source, suffix
+from keybeam.pipeline.sources.source import READ_ERRORS, File, open_source, suffix
 
 EXTRA = "_extra"
 

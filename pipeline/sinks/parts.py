@@ -13,7 +13,7 @@ from keybeam.pipeline.codec import encode_records, reject_record
 from keybeam.pipeline.sinks.folder import Folder
 from keybeam.pipeline.sinks.rejects import write_rejects
 from keybeam.pipeline.sinks.sink import Sink
-from keybeam.pipeline.sources.opening import zstd
+from keybeam.pipeline.sources.source import zstd
 
 Write = Callable[[Batch], list[Reject]]  # as Sink.write
 

@@ -1,14 +1,10 @@
 """Which sink an address names. A client library is imported only when it is needed."""
 
-import re
-
 from keybeam.engine.config import Config
 from keybeam.engine.errors import KeybeamError, import_extra
+from keybeam.pipeline.addresses import is_folder, is_index, is_topic
 from keybeam.pipeline.backoff import PATIENCE_SECONDS
 from keybeam.pipeline.sinks.sink import Sink
-
-_TOPIC = re.compile(r"projects/[^/]+/topics/[^/]+")
-_SUBSCRIPTION = re.compile(r"projects/[^/]+/subscriptions/[^/]+")
 
 
 def remote_sink(
@@ -22,21 +18,7 @@ def remote_sink(
         return index_sink(address, config, update=update, patience=patience)
     if update:
         raise KeybeamError("--update needs an index as the output, as in http://HOST:9200/INDEX")
-    if is_topic(address) or _SUBSCRIPTION.fullmatch(address):
-        return topic_sink(address, patience=patience)
-    return None
-
-
-def is_index(address: str) -> bool:
-    return address.lower().startswith(("http://", "https://"))
-
-
-def is_topic(address: str) -> bool:
-    return _TOPIC.fullmatch(address) is not None
-
-
-def is_folder(address: str) -> bool:
-    return not (is_index(address) or is_topic(address))
+    return None if is_folder(address) else topic_sink(address, patience=patience)
 
 
 def index_sink(

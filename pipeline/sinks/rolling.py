@@ -12,8 +12,8 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from keybeam.engine.batch import Batch, Reject
-from keybeam.engine.errors import BadRecord, KeybeamError
-from keybeam.pipeline.codec import encode_record
+from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.codec import encode_each, encode_record
 from keybeam.pipeline.messages import redact
 from keybeam.pipeline.storage import is_url
 
@@ -50,15 +50,12 @@ class RollingSink:
             raise self._unwritable(error.strerror) from None
 
     def write(self, batch: Batch) -> list[Reject]:
-        refused = []
+        lines, refused = encode_each(batch, encode_record)
         try:
             if self._file and self._is_done(self._file):
                 self.close()
-            for record, origin in zip(batch.records, batch.origins, strict=True):
-                try:
-                    self._append(encode_record(record) + b"\n")
-                except BadRecord as error:
-                    refused.append(Reject(str(error), record, origin))
+            for line in lines.values():
+                self._append(line + b"\n")
             if self._file and batch.records:
                 _sync(self._file)
         except OSError as error:

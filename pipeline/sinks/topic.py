@@ -12,7 +12,7 @@ from keybeam.engine.records import Record
 from keybeam.pipeline import pubsub
 from keybeam.pipeline.backoff import PATIENCE_SECONDS
 from keybeam.pipeline.chunks import chunks
-from keybeam.pipeline.codec import encode_record
+from keybeam.pipeline.codec import encode_each, encode_record
 
 # The service takes 10 MB and 1,000 messages a request. This leaves room for the envelope.
 MAX_BYTES = 9_990_000
@@ -33,13 +33,8 @@ class TopicSink:
             pubsub.look_up(client.get_topic, "topic", self.topic)
 
     def write(self, batch: Batch) -> list[Reject]:
-        messages, refused = [], []
-        for record, origin in zip(batch.records, batch.origins, strict=True):
-            try:
-                messages.append(_message(record))
-            except BadRecord as error:
-                refused.append(Reject(str(error), record, origin))
-        for chunk in chunks(messages, _Message.ByteSize, MAX_BYTES, MAX_MESSAGES):
+        messages, refused = encode_each(batch, _message)
+        for chunk in chunks(messages.values(), _Message.ByteSize, MAX_BYTES, MAX_MESSAGES):
             request = PublishRequest.wrap(_Request(topic=self.topic, messages=chunk))
             publish = partial(self._client.publish, request, retry=None, timeout=_TIMEOUT_SECONDS)
             pubsub.persist(publish, self.topic, self.patience)

@@ -11,7 +11,7 @@ from keybeam.engine.markup import Page, read_page
 from keybeam.engine.records import Record
 from keybeam.pipeline import storage
 from keybeam.pipeline.codec import MAX_RECORD_BYTES
-from keybeam.pipeline.sources.opening import File, Item, Source, open_source, too_large, undecodable
+from keybeam.pipeline.sources.source import File, Item, Source, open_source, too_large, undecodable
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w+ *[:=].*?\n)\1 *(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"^title *[:=] *(.*)", re.MULTILINE | re.IGNORECASE)

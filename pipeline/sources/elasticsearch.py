@@ -7,7 +7,7 @@ from typing import Any
 from keybeam.engine.batch import Reject
 from keybeam.engine.config import Fields
 from keybeam.engine.records import Record, first
-from keybeam.pipeline.sources.opening import Item
+from keybeam.pipeline.sources.source import Item
 
 _ACTIONS = ("index", "create", "update", "delete")
 _HIT_KEYS = ("fields", "found", "highlight", "inner_hits", "matched_queries", "sort")

@@ -14,7 +14,7 @@ from keybeam.pipeline import storage
 from keybeam.pipeline.sources import parquet
 from keybeam.pipeline.sources.formats import reader_for
 from keybeam.pipeline.sources.listing import list_inputs
-from keybeam.pipeline.sources.opening import READ_ERRORS, Damage, File, Section, open_source
+from keybeam.pipeline.sources.source import READ_ERRORS, Damage, File, Section, open_source
 from keybeam.pipeline.sources.splits import Split
 
 _SAMPLED_FILES, _SAMPLED_BATCHES = 200, 25

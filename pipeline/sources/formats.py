@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from keybeam.engine.config import Fields
 from keybeam.pipeline.sources import documents, jsonfile, parquet, table
-from keybeam.pipeline.sources.opening import Item, Source, suffix
+from keybeam.pipeline.sources.source import Item, Source, suffix
 
 Reader = Callable[[Source, Fields], Iterator[Item]]
 

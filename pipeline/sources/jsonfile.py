@@ -11,7 +11,7 @@ from keybeam.engine.config import Fields
 from keybeam.engine.errors import BadRecord
 from keybeam.pipeline.codec import MAX_RECORD_BYTES, decode_record
 from keybeam.pipeline.sources import elasticsearch
-from keybeam.pipeline.sources.opening import Item, Section, Source, suffix, too_large
+from keybeam.pipeline.sources.source import Item, Section, Source, suffix, too_large
 
 _BOM = b"\xef\xbb\xbf"
 _ARRAY = re.compile(rb"\s*\[\s*[{\]]")

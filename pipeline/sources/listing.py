@@ -11,7 +11,7 @@ from typing import NamedTuple
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline import storage
 from keybeam.pipeline.sources.formats import READERS
-from keybeam.pipeline.sources.opening import File, suffix
+from keybeam.pipeline.sources.source import File, suffix
 from keybeam.pipeline.storage import Entry
 
 _STREAMED = "part-*Z-*.jsonl"  # a stream writes no summary, so its files are known by name

@@ -8,7 +8,7 @@ from keybeam.engine.batch import Batch, Origin, Reject
 from keybeam.engine.config import Fields
 from keybeam.engine.errors import BadRecord
 from keybeam.engine.records import Record, first
-from keybeam.pipeline.codec import decode_record
+from keybeam.pipeline.codec import decode_record, decode_text
 from keybeam.pipeline.pubsub import ATTRIBUTES
 
 # What starts like an object, or a list of them, is JSON: if it is broken, it is not prose.
@@ -52,11 +52,6 @@ def _plain(data: bytes, attributes: dict[str, str], fields: Fields) -> Record:
     """Plain text has no fields, so attributes may give its id, title and language."""
     if not data:
         raise BadRecord("the message has no data")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadRecord(f"not valid UTF-8 at byte {error.start + 1}") from None
     wanted = (fields.id, fields.title, fields.lang)
-    return {name: attributes[name] for name in wanted if name in attributes} | {
-        fields.text[0]: text
-    }
+    named = {name: attributes[name] for name in wanted if name in attributes}
+    return {**named, fields.text[0]: decode_text(data)}

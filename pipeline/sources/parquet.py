@@ -6,7 +6,7 @@ from typing import Any
 
 from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS
 from keybeam.engine.config import Fields
-from keybeam.pipeline.sources.opening import Item, Section, Source
+from keybeam.pipeline.sources.source import Item, Section, Source
 
 
 def read(source: Source, fields: Fields) -> Iterator[Item]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from keybeam.pipeline.sources import jsonfile, parquet, table
 from keybeam.pipeline.sources.formats import reader_for
-from keybeam.pipeline.sources.opening import COMPRESSED, READ_ERRORS, File, Section, open_source
+from keybeam.pipeline.sources.source import COMPRESSED, READ_ERRORS, File, Section, open_source
 
 _SMALLEST, _LARGEST = 4_000_000, 32_000_000
 _SPLITS_WANTED = 256

@@ -8,7 +8,7 @@ from apache_beam.io.gcp.pubsub import ReadFromPubSub
 
 from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS, Batch, Origin
 from keybeam.engine.config import Fields
-from keybeam.pipeline.local import Local
+from keybeam.pipeline.in_process import InProcess
 from keybeam.pipeline.sources.leases import Leases, Received
 from keybeam.pipeline.sources.message import to_batch
 
@@ -36,7 +36,7 @@ class ReadLeased(beam.PTransform):
 
 class _PullFn(beam.DoFn):
     def __init__(self, leases: Leases, fields: Fields) -> None:
-        self._leases = Local(leases)
+        self._leases = InProcess(leases)
         self._fields = fields
 
     def process(self, _: bytes) -> Iterator[Batch]:

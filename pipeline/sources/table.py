@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from keybeam.engine.batch import Reject
 from keybeam.engine.config import Fields
 from keybeam.pipeline.codec import MAX_RECORD_BYTES
-from keybeam.pipeline.sources.opening import Item, Source, too_large, undecodable
+from keybeam.pipeline.sources.source import Item, Source, too_large, undecodable
 
 _SEPARATORS = "\t,;|"  # a table with one column gets the first, which prose is least likely to hold
 _LINES_ABOVE_HEADER = 50

@@ -6,7 +6,8 @@ from keybeam.engine.layers import load_weights
 from keybeam.training.evaluation import Protocol, evaluate
 from keybeam.training.trainers import train
 from keybeam.training.trainers.lesson import Lesson
-from keybeam.training.trainers.network import Rows, Schedule, Trainee
+from keybeam.training.trainers.network import Rows
+from keybeam.training.trainers.trainee import Schedule, Trainee
 from tests.labelled import corpus_of, records, stages_of
 
 

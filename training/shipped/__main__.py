@@ -8,10 +8,10 @@ from keybeam.engine.arrays import Arrays
 from keybeam.engine.config import Config
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import LANGUAGES
-from keybeam.engine.layers import one_thread
 from keybeam.engine.model import Model, Part, shipped_path
 from keybeam.engine.parse.detection import UNDETERMINED
-from keybeam.training.building import starting_stages
+from keybeam.engine.stages import stages_by_language
+from keybeam.engine.threads import one_thread
 from keybeam.training.shipped.detector import build_detector
 from keybeam.training.shipped.lexicon import build_lexicon
 from keybeam.training.shipped.network import train_network
@@ -26,7 +26,7 @@ def _tagger(lang: str, data: Path) -> Arrays:
 
 
 def _network(lang: str, data: Path) -> Arrays:
-    return train_network(lang, starting_stages(Config()), data / "corpora", SEED)
+    return train_network(lang, stages_by_language(Config()), data / "corpora", SEED)
 
 
 # In order: each is built on the files that those before it wrote.

@@ -11,32 +11,7 @@ from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.parse.detection import STEPS_PER_NAT, trigram_row, word_cell
 
 # Others that are written in Latin letters. Any other script is told by its letters alone.
-OTHERS = [
-    "da",
-    "nb",
-    "de",
-    "nl",
-    "fi",
-    "is",
-    "fr",
-    "es",
-    "it",
-    "pt",
-    "ca",
-    "ro",
-    "pl",
-    "cs",
-    "sk",
-    "sl",
-    "sh",
-    "hu",
-    "lt",
-    "lv",
-    "tr",
-    "id",
-    "fil",
-    "vi",
-]
+OTHERS = "da nb de nl fi is fr es it pt ca ro pl cs sk sl sh hu lt lv tr id fil vi"
 WORD_ROWS, TRIGRAM_ROWS = 2**16, 2**14
 RAREST = 2e-8  # the frequency assumed for a word that a language's list lacks
 STRONGEST_WORD = 9  # nats; one name or quotation must not decide
@@ -45,7 +20,7 @@ TRIGRAM_WEIGHT = 0.4  # trigrams overlap, so each says less than it seems to
 
 def build_detector() -> Arrays:
     wordfreq = import_extra("wordfreq", "models")
-    codes = [*LANGUAGES, *OTHERS]
+    codes = [*LANGUAGES, *OTHERS.split()]
     lists = [wordfreq.get_frequency_dict(code) for code in codes]
 
     importance: dict[str, float] = {}

@@ -6,6 +6,13 @@ from typing import ClassVar
 
 from keybeam.engine.errors import import_extra
 
+_PLURAL_ONLY = """
+acoustics aids analytics arms basics belongings clothes customs dynamics earnings economics
+electronics ethics glasses goods graphics headquarters humanities jeans logistics means mechanics
+media odds optics outskirts pants politics premises proceedings robotics sales savings scissors
+semantics statistics sunglasses telecommunications thanks trousers
+"""
+
 
 class Dictionary:
     """Lower-case forms and their lemmas. Each language has a subclass for its own homographs."""
@@ -43,51 +50,7 @@ class English(Dictionary):
     code = "en"
     corrections: ClassVar = {
         **{"leaves": "leaf", "lives": "life", "halves": "half", "shelves": "shelf"},
-        **{
-            plural: plural
-            for plural in [
-                "acoustics",
-                "aids",
-                "analytics",
-                "arms",
-                "basics",
-                "belongings",
-                "clothes",
-                "customs",
-                "dynamics",
-                "earnings",
-                "economics",
-                "electronics",
-                "ethics",
-                "glasses",
-                "goods",
-                "graphics",
-                "headquarters",
-                "humanities",
-                "jeans",
-                "logistics",
-                "means",
-                "mechanics",
-                "media",
-                "odds",
-                "optics",
-                "outskirts",
-                "pants",
-                "politics",
-                "premises",
-                "proceedings",
-                "robotics",
-                "sales",
-                "savings",
-                "scissors",
-                "semantics",
-                "statistics",
-                "sunglasses",
-                "telecommunications",
-                "thanks",
-                "trousers",
-            ]
-        },
+        **{plural: plural for plural in _PLURAL_ONLY.split()},
     }
 
     def homographs(self) -> dict[str, str]:

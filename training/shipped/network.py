@@ -17,7 +17,8 @@ from keybeam.engine.stages import Stages
 from keybeam.training.corpus import Corpus
 from keybeam.training.labelled import read_labelled
 from keybeam.training.trainers.lesson import Lesson
-from keybeam.training.trainers.network import Rows, Schedule, fit
+from keybeam.training.trainers.network import Rows, fit
+from keybeam.training.trainers.trainee import Schedule
 
 SAMPLES = "samples"  # our own, in the folder of that name
 

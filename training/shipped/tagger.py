@@ -18,14 +18,8 @@ from keybeam.engine.parse.window_tagger import (
     windows,
     word_traits,
 )
-from keybeam.training.optimiser import (
-    Adam,
-    Dropout,
-    Layers,
-    minibatches,
-    random_layers,
-    table_gradient,
-)
+from keybeam.training.backpropagation import Dropout, Layers, random_layers, table_gradient
+from keybeam.training.optimiser import Adam, minibatches
 from keybeam.training.shipped.treebanks import Sentence, align, read_treebank
 
 # Every nth sentence of each: the biomedical papers must not outweigh the web text.
@@ -51,8 +45,9 @@ def training_sentences(lang: str, treebanks: Path) -> list[Sentence]:
 
 def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int) -> Arrays:
     random = np.random.default_rng(seed)
-    lexicon, tag_count = knowledge.lexicon, len(knowledge.language.tags)
-    headings = _as_headings(sentences, TITLE_CASE[knowledge.language.code], random)
+    language, lexicon = knowledge.language, knowledge.lexicon
+    tag_count = len(language.tags)
+    headings = _as_headings(sentences, TITLE_CASE[language.code], random)
     _, tokens, words, tags = align([*sentences, *headings], knowledge)
     traits = word_traits(words, lexicon)
     vectors = lexicon.vectors_of(lexicon.vector_row[words.entry])
@@ -62,7 +57,7 @@ def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int)
     weights["vector"] = random.normal(0, 0.03, (vectors.shape[1], EMBEDDING)).astype(np.float32)
     weights["traits"] = np.zeros((TRAIT_ROWS, EMBEDDING), np.float32)
     weights["embedding_bias"] = np.zeros(EMBEDDING, np.float32)
-    epochs = -(-STEPS[knowledge.language.code] * BATCH // len(tags))
+    epochs = -(-STEPS[language.code] * BATCH // len(tags))
     decay = {"traits": 0.1, "vector": 0.3, "hidden": 0.02, "output": 0.02}
     adam, steps = Adam(weights, decay), epochs * -(-len(tags) // BATCH)
     dropout, layers = Dropout(0.15, random), Layers(weights, ["output"])
@@ -87,9 +82,7 @@ def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int)
             gradients["traits"][0] = 0  # row 0 means "no trait"
             adam.update(gradients, RATE * (1 - adam.step / steps))
 
-    weights["output_bias"][knowledge.language.role_of_tag <= Role.ADJECTIVE] += NOUN_BIAS[
-        knowledge.language.code
-    ]
+    weights["output_bias"][language.role_of_tag <= Role.ADJECTIVE] += NOUN_BIAS[language.code]
     by_place = weights["hidden"].reshape(WINDOW, EMBEDDING, HIDDEN)
     weights["hidden"] = by_place.swapaxes(0, 1).reshape(EMBEDDING, WINDOW * HIDDEN)
     return store_weights(weights)

@@ -4,9 +4,9 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import replace
 
-from keybeam.engine.layers import one_thread
 from keybeam.engine.methods import Method
 from keybeam.engine.stages import Stages
+from keybeam.engine.threads import one_thread
 from keybeam.training.corpus import Corpus
 from keybeam.training.trainers.lesson import Lesson, Parts
 

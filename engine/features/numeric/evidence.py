@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, number_keys
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints
 from keybeam.engine.candidates.runs import CONTENT, ENDS, STARTS, places
 from keybeam.engine.columns import (
     ACRONYM,
@@ -17,6 +17,7 @@ from keybeam.engine.columns import (
     Tokens,
 )
 from keybeam.engine.compiling import kernel
+from keybeam.engine.hashing import number_keys
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 from keybeam.engine.layers import snap

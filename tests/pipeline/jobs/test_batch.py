@@ -13,7 +13,7 @@ from keybeam.engine import Extractor
 from keybeam.engine.batch import Reject
 from keybeam.pipeline import storage
 from keybeam.pipeline.jobs import batch, runners
-from keybeam.pipeline.sources.opening import zstd
+from keybeam.pipeline.sources.source import zstd
 from tests.pipeline.dumps import (
     as_lines,
     as_parquet,

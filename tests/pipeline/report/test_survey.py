@@ -5,7 +5,7 @@ from collections import Counter
 from keybeam.engine.config import Fields
 from keybeam.pipeline.report import survey
 from keybeam.pipeline.report.charts import histogram, rounded
-from keybeam.pipeline.report.counts import Commonest
+from keybeam.pipeline.report.commonest import Commonest
 from keybeam.pipeline.report.document import Document, Extracted
 
 

@@ -13,7 +13,7 @@ from keybeam.engine.config import Fields
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline.sources import documents, jsonfile, table
 from keybeam.pipeline.sources.files import read_batches
-from keybeam.pipeline.sources.opening import Damage, zstd
+from keybeam.pipeline.sources.source import Damage, zstd
 from tests.pipeline.dumps import as_lines, as_parquet, as_table, write
 
 RECORDS = [

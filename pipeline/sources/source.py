@@ -6,13 +6,14 @@ import io
 import lzma
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
 
 from keybeam.engine.batch import Reject
+from keybeam.engine.errors import KeybeamError
 from keybeam.engine.records import Record
 from keybeam.pipeline import storage
 from keybeam.pipeline.codec import TOO_LARGE
@@ -43,6 +44,13 @@ Item = tuple[int | None, int, Record | Reject]
 @dataclass(frozen=True)
 class Damage(Reject):
     """The rest of a file, which could not be read. It counts as one reject and fails the job."""
+
+
+def refuse_damage(rejects: Iterable[Reject]) -> None:
+    """For work that would be wrong with an unknown number of documents missing."""
+    for reject in rejects:
+        if isinstance(reject, Damage):
+            raise KeybeamError(reject.reason)
 
 
 class File(NamedTuple):

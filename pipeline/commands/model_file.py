@@ -1,6 +1,5 @@
-"""What `train` and `adapt` share: writing a model file."""
+"""The model file that `train` and `adapt` write."""
 
-import posixpath
 from typing import TYPE_CHECKING
 
 from keybeam.engine.errors import KeybeamError
@@ -11,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def write_model(model: "Model", output: str) -> None:
-    with storage.create(output, posixpath.dirname(output) or ".") as stream:
+    with storage.create(output) as stream:
         stream.write(model.to_bytes())
 
 

@@ -9,7 +9,7 @@ T = TypeVar("T")
 _objects: WeakValueDictionary[str, Any] = WeakValueDictionary()
 
 
-class Local(Generic[T]):
+class InProcess(Generic[T]):
     """Beam pickles every step, even to run it here. This pickles as a key to the object."""
 
     def __init__(self, value: T) -> None:

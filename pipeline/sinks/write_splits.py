@@ -10,7 +10,7 @@ from keybeam.engine.config import Fields
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline.sinks.parts import Destination
 from keybeam.pipeline.sinks.summary import Tally
-from keybeam.pipeline.sources.opening import Damage
+from keybeam.pipeline.sources.source import Damage
 from keybeam.transforms.counters import count, languages
 
 
