@@ -20,6 +20,10 @@ def code_points(text: str) -> CodePoints:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
+def from_code_points(chars: CodePoints) -> str:
+    return str(chars.data, "utf-32-le", "surrogatepass")
+
+
 def pack(words: Sequence[str]) -> Bytes:
     """A list of words as one array, for a model file."""
     return np.frombuffer("\n".join(words).encode(), np.uint8)
@@ -27,6 +31,11 @@ def pack(words: Sequence[str]) -> Bytes:
 
 def unpack(packed: Bytes) -> list[str]:
     return packed.tobytes().decode().split("\n")
+
+
+def as_bounds(sizes: NDArray[Any]) -> Ints:
+    """The bounds of groups of these sizes, laid end to end."""
+    return np.append(0, sizes).cumsum(dtype=np.int32)
 
 
 def owners(bounds: Ints) -> Ints:

@@ -4,13 +4,17 @@ Things of varying number are kept end to end with a `bounds` array: document d o
 from bounds[d] up to bounds[d + 1].
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, Keys, owners
-from keybeam.engine.errors import KeybeamError
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints, Keys, as_bounds, owners
+from keybeam.engine.errors import KeybeamError, unknown
+from keybeam.engine.languages import LANGUAGES
+from keybeam.engine.lines import Lines
 from keybeam.engine.records import Passage
 
 # Tokens.flags
@@ -45,6 +49,7 @@ class Words(NamedTuple):
     """The distinct spellings among the tokens."""
 
     text: list[str]  # lower case, Unicode-normalised
+    lines: Lines  # the same, for compiled code
     shape: Bytes
     entry: Ints  # the lexicon's entry for the word, or for its last part; 0 if neither is there
     prefix: Ints  # how many characters come before that part; 0 for the whole word
@@ -82,6 +87,24 @@ class Candidates(NamedTuple):
     def document(self) -> Ints:
         return owners(self.bounds)
 
+    @property
+    def first_spans(self) -> Spans:
+        """Where each candidate first occurs."""
+        return Spans(self.first.take(self.occurrences[:-1]), self.end.take(self.occurrences[:-1]))
+
+    def narrowed(self, is_kept: Bools) -> tuple["Candidates", Ints]:
+        """With only some occurrences: the candidates that still have one, and their old indices."""
+        occurrences = as_bounds(is_kept)[self.occurrences]
+        index = np.flatnonzero(np.diff(occurrences)).astype(np.int32)
+        left = Candidates(
+            index.searchsorted(self.bounds).astype(np.int32),
+            self.key[index],
+            np.append(occurrences[index], occurrences[-1]),
+            self.first[is_kept],
+            self.end[is_kept],
+        )
+        return left, index
+
 
 class Features(NamedTuple):
     """One row a candidate."""
@@ -98,6 +121,9 @@ class Scores(NamedTuple):
     are_probabilities: bool = False  # then they also tell how many keywords to keep
 
 
+_ADDED = ("lemmas", "candidates", "features", "scores")
+
+
 @dataclass(frozen=True)
 class Documents:
     lang: str
@@ -105,7 +131,7 @@ class Documents:
     passages: list[Passage]
     tokens: Tokens
     words: Words
-    tags: Bytes  # per token: index in Language.tags
+    tags: Bytes  # per token: index in LANGUAGES[lang].tags
     tagger_lemmas: list[str] | None = None  # per token, from a tagger that also lemmatizes
     _lemmas: Lemmas | None = None
     _candidates: Candidates | None = None
@@ -118,8 +144,37 @@ class Documents:
     def having(self, **columns: Any) -> Self:
         """A copy with new `lemmas`, `candidates`, `features` or `scores`."""
         changed = object.__new__(type(self))  # a tenth of the time of `dataclasses.replace`
-        vars(changed).update(vars(self), **{f"_{name}": value for name, value in columns.items()})
+        vars(changed).update(vars(self))
+        for name, column in columns.items():
+            if name not in _ADDED:
+                raise unknown("column", name, _ADDED)
+            if isinstance(column, Features | Scores):  # NumPy turns float32 into float64 readily
+                column = column._replace(values=np.ascontiguousarray(column.values, np.float32))
+            vars(changed)[f"_{name}"] = column
+        for column in (changed._features, changed._scores):
+            if column and len(column.values) != len(changed.candidates.key):
+                raise KeybeamError(
+                    f"{type(column).__name__} needs one row for each candidate; "
+                    "to drop candidates, use documents.keeping(...)"
+                )
         return changed
+
+    def keeping(self, is_kept: Sequence[bool] | Bools) -> Self:
+        """A copy with only some candidates, and with their features and scores if it has those."""
+        of_occurrences = np.asarray(is_kept, np.bool_).repeat(self.candidates.counts)
+        candidates, kept = self.candidates.narrowed(of_occurrences)
+        features, scores = self._features, self._scores
+        if features:
+            features = features._replace(values=features.values[kept])
+        if scores:
+            accepted = None if scores.accepted is None else scores.accepted[kept]
+            scores = scores._replace(values=scores.values[kept], accepted=accepted)
+        return self.having(candidates=candidates, features=features, scores=scores)
+
+    @cached_property
+    def roles(self) -> Bytes:
+        """Per token: its `Role`, which is what its tag means in any language."""
+        return LANGUAGES[self.lang].role_of_tag.take(self.tags)
 
     @property
     def lemmas(self) -> Lemmas:

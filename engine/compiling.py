@@ -16,13 +16,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile a function on first use, and keep the machine code on disk for later processes."""
-    compiled: Any = numba.jit(function, **_OPTIONS)
+    compiled: Any = numba.jit(function, **_OPTIONS, **options)
     # With no writable folder, beside the code or in the user's cache, each process compiles.
     with suppress(RuntimeError):
         compiled._cache = _Cache(function)
     return cast(F, compiled)
+
+
+def inlined(function: F) -> F:
+    """A kernel for the inner loops of others. It makes no array, so it need count no references."""
+    return kernel(function, forceinline=True, _nrt=False)
 
 
 class _Cache(FunctionCache):

@@ -79,9 +79,7 @@ class CompiledControls:
         preferred = self.preferred.holds(candidates.key)
         if self._is_empty:
             return ~preferred, preferred
-        first, end = (
-            at.take(candidates.occurrences[:-1]) for at in (candidates.first, candidates.end)
-        )
+        first, end = candidates.first_spans
         allowed = (end - first >= controls.min_words) & (
             end - first <= (controls.max_words or np.inf)
         )

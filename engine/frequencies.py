@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from keybeam.engine.arrays import Arrays, Keys
 from keybeam.engine.columns import Documents
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 from keybeam.engine.hashing import mix
 
 SHAPE = (3, 2**21)
@@ -43,7 +43,7 @@ class DocumentFrequencies:
         return {"sketch": self.sketch, "documents": np.array(self.documents)}
 
 
-@kernel
+@inlined
 def _cell(key: np.uint64, row: int, width: int) -> int:
     return int(mix(key, row + 1) & np.uint64(width - 1))
 

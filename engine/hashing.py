@@ -1,23 +1,30 @@
 """Keys for words and phrases, and tables of them, for compiled code."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from keybeam.engine.arrays import CodePoints, Ints, Keys, code_points
-from keybeam.engine.compiling import kernel
+from keybeam.engine.arrays import CodePoints, Ints, Keys
+from keybeam.engine.compiling import inlined, kernel
 
 HASH_START = np.uint64(0xCBF29CE484222325)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
-@kernel
+@inlined
 def mix(state: np.uint64, value: Any) -> np.uint64:
     """Add one number to a running hash. Stored models depend on this never changing."""
     product = (state ^ np.uint64(value)) * _MULTIPLIER
     return product ^ (product >> _HALF)
+
+
+@inlined
+def hash_text(text: CodePoints, start: int, end: int) -> np.uint64:
+    state = HASH_START
+    for at in range(start, end):
+        state = mix(state, text[np.uint64(at)])
+    return state
 
 
 @kernel
@@ -31,7 +38,7 @@ def empty_table(items: int) -> Ints:
     return table
 
 
-@kernel
+@inlined
 def slot_of(key: np.uint64, table: Ints, keys: Keys) -> int:
     """The slot that holds the index of `key` in `keys`, or else the free slot (-1) for it."""
     mask = len(table) - 1
@@ -62,25 +69,3 @@ def number_keys(keys: Keys, bounds: Ints) -> tuple[Ints, Ints]:
                 numbers[index] = numbers[table[slot]]
         number_bounds[group + 1] = count
     return numbers, number_bounds
-
-
-def hash_words(words: Sequence[str]) -> Keys:
-    """One key a word. A hyphenated word's key is the sum of its parts' keys."""
-    return hash_lines(code_points("\n".join(words)), len(words))
-
-
-@kernel
-def hash_lines(text: CodePoints, lines: int) -> Keys:
-    keys = np.zeros(lines, np.uint64)
-    line = 0
-    state = HASH_START
-    for char in text:
-        if char == 10 or char == 45:  # line feed, hyphen
-            keys[line] += state
-            state = HASH_START
-            line += char == 10
-        else:
-            state = mix(state, char)
-    if lines:
-        keys[line] += state
-    return keys

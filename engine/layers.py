@@ -4,14 +4,18 @@ Weights and activations lie on coarse grids, on which every product and sum is e
 So however BLAS orders its additions, a document scores the same in any batch and on any machine.
 """
 
+from typing import TypeVar
+
 import numpy as np
 
-from keybeam.engine.arrays import Arrays, Floats, Ints
-from keybeam.engine.compiling import kernel
+from keybeam.engine.arrays import Arrays, Doubles, Floats, Ints
+from keybeam.engine.compiling import inlined, kernel
 
 WEIGHT_STEP = 1 / 1024
 ACTIVATION_STEPS = np.float32(64)
 ROWS_AT_ONCE = 512  # keeps a layer's output in the processor's cache
+
+Reals = TypeVar("Reals", Floats, Doubles)
 
 
 def load_weights(arrays: Arrays) -> dict[str, Floats]:
@@ -25,7 +29,12 @@ def store_weights(weights: dict[str, Floats]) -> Arrays:
     }
 
 
-@kernel
+def sigmoid(logits: Reals) -> Reals:
+    probabilities: Reals = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return probabilities
+
+
+@inlined
 def snap(value: float | np.float32) -> np.float32:
     return np.float32(np.rint(np.float32(value) * ACTIVATION_STEPS) / ACTIVATION_STEPS)
 

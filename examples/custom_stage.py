@@ -1,4 +1,4 @@
-"""A step of your own between two of keybeam's: it rules out every phrase of several words.
+"""A step of your own between two of keybeam's: it drops every phrase of several words.
 
 python examples/custom_stage.py
 """
@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import apache_beam as beam
-import numpy as np
 
 from keybeam.transforms import Classify, Featurize, Lemmatize, Parse, PostProcess, SelectCandidates
 
@@ -16,10 +15,8 @@ from keybeam.transforms import Classify, Featurize, Lemmatize, Parse, PostProces
 def single_words_only(batch):
     changed = []
     for documents in batch.documents:  # one for each language in the batch
-        candidates, scores = documents.candidates, documents.scores
-        lengths = (candidates.end - candidates.first)[candidates.occurrences[:-1]]
-        values = np.where(lengths == 1, scores.values, np.float32(-1))  # negative: ruled out
-        changed.append(documents.having(scores=scores._replace(values=values)))
+        first, end = documents.candidates.first_spans
+        changed.append(documents.keeping(end - first == 1))
     return replace(batch, documents=changed)
 
 

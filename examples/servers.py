@@ -1,12 +1,14 @@
 """Google's Pub/Sub emulator and OpenSearch on loopback, for the example, tests and benchmark.
 
-.ci/install-servers installs both.
+.ci/install-servers installs both. To try them with your own data, run: python examples/servers.py
 """
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 import urllib.request
@@ -143,3 +145,21 @@ class OpenSearch(Server):
         return subprocess.Popen(
             command, env=environment, user=self.user, cwd=self.folder, **options
         )
+
+
+def main() -> None:
+    with PubSub() as pubsub, OpenSearch() as opensearch:
+        topic, subscription = pubsub.create("documents")
+        print(f"export PUBSUB_EMULATOR_HOST=127.0.0.1:{pubsub.port}")
+        print(f"keybeam run --input {subscription} --output {opensearch.url}/articles")
+        print(f"# Publish to {topic}. Ctrl-C stops both, and deletes their data.", flush=True)
+        signal.pause()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except NotInstalled as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        pass

@@ -8,11 +8,12 @@ from itertools import islice
 
 from keybeam.engine.config import Fields
 from keybeam.pipeline.messages import one_line
-from keybeam.pipeline.sources.files import read_batches
+from keybeam.pipeline.sources.files import read_files
+from keybeam.pipeline.sources.listing import list_inputs
 
 SHOWN = 20
 
-batches = read_batches([sys.argv[1]], Fields(), check=False)
+batches = read_files(list_inputs([sys.argv[1]]).files, Fields())
 for record in islice((record for batch in batches for record in batch.records), SHOWN):
     name = record.get("title") or record.get("id", "")
     lemmas = [keyword["lemma"] for keyword in record.get("extracted_keywords", [])]

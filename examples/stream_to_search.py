@@ -26,7 +26,7 @@ def stream(subscription: str, opensearch: OpenSearch, client: Client) -> None:
     """Run the job until every document is in the index."""
     arguments = ["run", "--input", subscription, "--output", f"{opensearch.url}/{INDEX}"]
     print("$ keybeam", *arguments, flush=True)
-    with subprocess.Popen([KEYBEAM, *arguments, "--", "--no_auth"]) as job:
+    with subprocess.Popen([KEYBEAM, *arguments]) as job:
         try:
             while client.count(index=INDEX, ignore=(404, 503)).get("count", 0) < len(DOCUMENTS):
                 if job.poll() is not None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from keybeam.engine import Config, Extractor
+from keybeam.engine import Batch, Config, Extractor
 from keybeam.engine.classify import CLASSIFIERS
 from keybeam.engine.config import load_config
 
@@ -44,6 +44,22 @@ def test_the_custom_stage_example():
     counts = [[len(lemma.split()) for lemma in record["keywords"]] for record in records]
     assert len(counts) == 12
     assert {count for own in counts for count in own} == {1}
+
+
+def test_the_step_in_the_guide_works():
+    (code,) = (each for each in blocks("docs/extending.md", "python") if "def house_style" in each)
+    exec(code, names := {})
+    extractor = Extractor.load(top=3)
+    record = {"title": "Heat pumps", "text": "In Norway, heat pumps work in a cold climate."}
+    parsed = extractor.lemmatize(extractor.parse(Batch.of([record])))
+    scored = extractor.classify(extractor.featurize(extractor.select_candidates(parsed)))
+    before, after = (
+        {each["lemma"]: each["score"] for each in done.records[0]["extracted_keywords"]}
+        for done in map(extractor.post_process, (scored, names["house_style"](scored)))
+    )
+    assert set(before) == {"heat pump", "cold climate", "norway"}
+    assert not {"cold climate", "norway"} & set(after)
+    assert after["heat pump"] == pytest.approx(1.2 * before["heat pump"], abs=1e-3)
 
 
 def test_the_classifier_in_the_guide_works(monkeypatch):

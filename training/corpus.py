@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keybeam.engine.arrays import Ints
+from keybeam.engine.arrays import Ints, as_bounds
 from keybeam.engine.candidates.grouping import pack_spans
 from keybeam.engine.columns import STARTS_PARAGRAPH, Documents, Lemmas, Spans, Tokens, Words
 from keybeam.engine.knowledge import Knowledge
@@ -106,7 +106,7 @@ def _end_of(keyword: str, forms: list[str], first: int) -> int | None:
 def _take(documents: Documents, indices: Indices) -> Documents:
     tokens, words = documents.tokens, documents.words
     lengths = np.diff(tokens.bounds)[indices]
-    bounds = np.append(0, lengths.cumsum()).astype(np.int32)
+    bounds = as_bounds(lengths)
     token = np.arange(bounds[-1]) + (tokens.bounds[indices] - bounds[:-1]).repeat(lengths)
     kept, word = compact(tokens.word[token], len(words.text))
     passages, passage = compact(tokens.passage[token], len(documents.passages))

@@ -67,8 +67,8 @@ def _add(reading: Reading, record: Record, passages: list[Passage], lang: str, p
             reading.languages[lang].examples.append(Example(passages, keywords, gold))
         else:
             reading.languages[lang].unlabelled.append(passages)
-            reason = "whose keywords are not in the text" if keywords else f"with no {path!r}"
-            reading.unusable[reason] += 1
+            unlabelled = f"with no {path!r} (--keywords-field names another field)"
+            reading.unusable["whose keywords are not in the text" if keywords else unlabelled] += 1
 
 
 def keywords_of(record: Record, path: str, passages: Sequence[Passage], lang: str) -> list[str]:

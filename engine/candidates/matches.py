@@ -32,7 +32,7 @@ def token_kinds(documents: Documents, knowledge: Knowledge) -> Bytes:
     is_word = (words.shape & (HAS_LETTER | HAS_DIGIT) > 0) & (words.shape & NOISE == 0)
     is_stop = knowledge.lexicon.is_stop[words.entry] & (words.prefix == 0)
     # "IT" and "US" are content, but not "THE" in a heading.
-    is_noun = knowledge.language.role_of_tag.take(documents.tags) <= Role.NAME
+    is_noun = documents.roles <= Role.NAME
     word = documents.tokens.word
     is_content = ~is_stop.take(word) | ((words.shape & ACRONYM > 0).take(word) & is_noun)
     kinds: Bytes = is_word.take(word) * (is_content + np.uint8(STOP_WORD))

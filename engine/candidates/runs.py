@@ -21,7 +21,7 @@ from keybeam.engine.columns import (
     Spans,
     Tokens,
 )
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
 from keybeam.engine.methods import Selector
@@ -44,11 +44,10 @@ class Runs(Selector, frozen=True):
 def places(documents: Documents, knowledge: Knowledge) -> Bytes:
     """Per token: where in a phrase it may stand."""
     lexicon, words = knowledge.lexicon, documents.words
-    role = knowledge.language.role_of_tag.take(documents.tags)
     listed = np.where(words.prefix, 0, words.entry)
     return _places(
         documents.tokens,
-        role,
+        documents.roles,
         words.shape,
         lexicon.is_stop.take(listed),
         lexicon.is_filler.take(listed),
@@ -96,7 +95,7 @@ def _places(
     return places
 
 
-@kernel
+@inlined
 def _content_place(role: int, following: int, shape: int, flags: int, zipf: float) -> int:
     if role == Role.PARTICIPLE:
         return STARTS | INSIDE

@@ -9,6 +9,7 @@ from keybeam.engine.columns import Documents, Features, Scores
 from keybeam.engine.features.boolean import FeatureSpace, boolean_features, feature_space
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Language
+from keybeam.engine.layers import sigmoid
 from keybeam.engine.methods import Classifier
 
 
@@ -34,11 +35,6 @@ class BooleanClassifier(Classifier, frozen=True):
 
 def _table(learned: Arrays, kind: type[BooleanClassifier], language: Language) -> Scores:
     return kind.score_all(learned, feature_space(language))
-
-
-def sigmoid(values: Doubles) -> Doubles:
-    squashed: Doubles = 0.5 + 0.5 * np.tanh(values / 2)
-    return squashed
 
 
 def verdicts(margins: Doubles) -> Scores:

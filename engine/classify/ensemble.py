@@ -10,7 +10,7 @@ from keybeam.engine.arrays import Bools, Floats, Ints
 from keybeam.engine.candidates import SELECTORS
 from keybeam.engine.candidates.grouping import pack_spans, unite
 from keybeam.engine.classify import CLASSIFIERS
-from keybeam.engine.columns import Candidates, Documents, Features, Scores, Spans
+from keybeam.engine.columns import Documents, Features, Scores, Spans
 from keybeam.engine.config import Config, Positive, Settings, convert
 from keybeam.engine.knowledge import SHIPPED_PARTS, Knowledge
 from keybeam.engine.methods import Classifier, Selector, choose
@@ -117,16 +117,8 @@ def own_candidates(
         return documents, np.arange(len(candidates.key), dtype=np.int32)
     spans = pack_spans(Spans(candidates.first, candidates.end))
     is_own = np.isin(spans, pack_spans(selector.spans(documents, knowledge)), assume_unique=True)
-    occurrences = np.append(0, is_own.cumsum())[candidates.occurrences]
-    index = np.flatnonzero(np.diff(occurrences)).astype(np.int32)
-    own = Candidates(
-        index.searchsorted(candidates.bounds).astype(np.int32),
-        candidates.key[index],
-        np.append(occurrences[index], occurrences[-1]).astype(np.int32),
-        candidates.first[is_own],
-        candidates.end[is_own],
-    )
-    return documents.having(candidates=own), index
+    own, index = candidates.narrowed(is_own)
+    return documents.having(candidates=own, features=None), index
 
 
 def _own_knowledge(knowledge: Knowledge, prefix: str) -> Knowledge:

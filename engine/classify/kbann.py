@@ -11,10 +11,11 @@ import numpy as np
 from msgspec import Meta
 
 from keybeam.engine.arrays import Arrays, Doubles, Ints
-from keybeam.engine.classify.boolean import BooleanClassifier, sigmoid, verdicts
+from keybeam.engine.classify.boolean import BooleanClassifier, verdicts
 from keybeam.engine.columns import Scores
 from keybeam.engine.config import Positive
 from keybeam.engine.features.boolean import FeatureSpace
+from keybeam.engine.layers import sigmoid
 
 UNIT_WEIGHTS = 4
 # A row for each of a unit's two inputs, and one for its bias.

@@ -22,7 +22,7 @@ def favour_linked_terms(scores: Floats, candidates: Candidates, role: Bytes) -> 
         for token in range(first + 1, end - 1):
             is_linked |= role[token] == Role.PREPOSITION
         if is_linked and (count > 1 or (role[first] == Role.NAME and role[end - 1] == Role.NAME)):
-            for part in parts[:, term]:
+            for part in (parts[0, term], parts[1, term]):
                 if part >= 0 and scores[part] > scores[term]:
                     uses = occurrences[part + 1] - occurrences[part]
                     if uses - count <= STANDS_ALONE * uses:

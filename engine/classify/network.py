@@ -11,7 +11,7 @@ from keybeam.engine.compiling import kernel
 from keybeam.engine.features.numeric import numeric_features
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
-from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights
+from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights, sigmoid
 from keybeam.engine.lexicon import Lexicon
 from keybeam.engine.methods import Classifier
 
@@ -57,8 +57,7 @@ class Network(Classifier, frozen=True):
         scores = sigmoid(
             logits_of(network_inputs(documents, knowledge), weights, knowledge.lexicon)
         )
-        role = knowledge.language.role_of_tag.take(documents.tags)
-        favour_linked_terms(scores, documents.candidates, role)
+        favour_linked_terms(scores, documents.candidates, documents.roles)
         if frequencies := knowledge.frequencies:
             others = np.maximum(frequencies.of(documents.candidates.key), 1) - 1
             share = others / (frequencies.documents + FEW_DOCUMENTS)
@@ -66,17 +65,13 @@ class Network(Classifier, frozen=True):
         return Scores(scores, are_probabilities=True)
 
 
-def sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-    return probabilities
-
-
 def network_inputs(documents: Documents, knowledge: Knowledge) -> Inputs:
     vector_row = knowledge.lexicon.vector_row.take(documents.words.entry).take(
         documents.tokens.word
     )
-    role = knowledge.language.role_of_tag.take(documents.tags)
-    words, roles = _surroundings(documents.candidates, documents.tokens.flags, vector_row, role)
+    words, roles = _surroundings(
+        documents.candidates, documents.tokens.flags, vector_row, documents.roles
+    )
     return Inputs(documents.features.values, words, roles)
 
 

@@ -5,9 +5,8 @@ import numpy as np
 from keybeam.engine.arrays import Bools, CodePoints, Ints, Keys, code_points
 from keybeam.engine.columns import ACRONYM, Candidates, Documents
 from keybeam.engine.compiling import kernel
-from keybeam.engine.hashing import HASH_START, empty_table, hash_words, mix, slot_of
-
-_NEWLINE, _HYPHEN = map(ord, "\n-")
+from keybeam.engine.hashing import HASH_START, empty_table, mix, slot_of
+from keybeam.engine.lines import HYPHEN, NEWLINE, hash_words
 
 
 def has_acronym(documents: Documents) -> Bools:
@@ -22,8 +21,8 @@ def has_acronym(documents: Documents) -> Bools:
     acronyms, bounds = spellings[tokens.word[token]].ravel(), 2 * token.searchsorted(tokens.bounds)
 
     text = code_points("\n".join(["", *words.text, ""]))
-    follows = np.flatnonzero((text[:-1] == _NEWLINE) | (text[:-1] == _HYPHEN))
-    initial_bounds = np.append(np.flatnonzero(text[follows] == _NEWLINE), len(follows))
+    follows = np.flatnonzero((text[:-1] == NEWLINE) | (text[:-1] == HYPHEN))
+    initial_bounds = np.append(np.flatnonzero(text[follows] == NEWLINE), len(follows))
     return _has_acronym(
         documents.candidates, tokens.word, is_acronym, acronyms, bounds.astype(np.int32),
         text[follows + 1], initial_bounds.astype(np.int32),

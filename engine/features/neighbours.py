@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Arrays, Doubles, Ints, Keys, owners
+from keybeam.engine.arrays import Arrays, Doubles, Ints, Keys, as_bounds, owners
 from keybeam.engine.compiling import kernel
 from keybeam.engine.features.graph import Nodes, rank
 from keybeam.engine.features.tfidf import inverse_frequency
@@ -28,7 +28,7 @@ def load_reference(arrays: Arrays) -> Reference:
     words, word, holders = np.unique(key, return_inverse=True, return_counts=True)
     weight = _unit_length(counts * inverse_frequency(holders, len(bounds) - 1)[word], bounds)
     order = word.argsort(kind="stable")
-    postings = np.append(0, holders.cumsum()).astype(np.int32)
+    postings = as_bounds(holders)
     return Reference(nodes, words, postings, owners(bounds)[order], weight[order])
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from keybeam.engine.arrays import Bytes
 
@@ -40,7 +41,7 @@ class Role(IntEnum):
     EDGE = 23  # beyond the start or end of a paragraph
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, gc=False):
     """A keyword's words, for `Language.base_form`."""
 
     words: Sequence[str]  # in lower case

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from keybeam.engine.arrays import Bytes
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined
 
 # Ordered, so that `kind >= MARK` means "part of a word".
 SPACE, LINE_BREAK, SYMBOL, MARK, DIGIT, LOWER, UPPER = range(7)
@@ -32,7 +32,7 @@ def _kinds() -> Bytes:
 _KINDS = _kinds()
 
 
-@kernel
+@inlined
 def kind_of(char: int) -> int:
     if char < _TABLE_SIZE:
         return int(_KINDS[char])

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keybeam.engine.arrays import Arrays, CodePoints, Ints, code_points, unpack
-from keybeam.engine.compiling import kernel
-from keybeam.engine.hashing import HASH_START, mix
+from keybeam.engine.compiling import inlined, kernel
+from keybeam.engine.hashing import HASH_START, hash_text, mix
 from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.model import shipped
 from keybeam.engine.parse.characters import LOWER, kind_of
@@ -46,8 +46,8 @@ def declared_language(value: Any) -> str | None:
 def detect(documents: Sequence[Sequence[Passage]]) -> list[str]:
     tables = shipped(UNDETERMINED, "detector")
     codes, prior = tables.prepared(_outcomes)
-    samples = "\0".join([*[_sample(document).replace("\0", " ") for document in documents], ""])
-    text = code_points(unicodedata.normalize("NFC", samples).lower())
+    samples = [unicodedata.normalize("NFC", _sample(document)).lower() for document in documents]
+    text = code_points("\0".join([*[sample.replace("\0", " ") for sample in samples], ""]))
     evidence, is_latin = _weigh(
         text, len(documents), *(tables.arrays[name] for name in ("checks", "words", "trigrams"))
     )
@@ -73,16 +73,14 @@ def _sample(document: Sequence[Passage]) -> str:
     return " ".join([text[start : start + SAMPLE] for start in starts])
 
 
-@kernel
-def word_cell(text: CodePoints, size: int) -> tuple[int, int]:
+@inlined
+def word_cell(text: CodePoints, start: int, end: int, size: int) -> tuple[int, int]:
     """A word's row in the table of words, and the check that tells it from others in that row."""
-    state = HASH_START
-    for char in text:
-        state = mix(state, char)
+    state = hash_text(text, start, end)
     return int(state & np.uint64(size - 1)), int(state >> np.uint64(48)) | 1
 
 
-@kernel
+@inlined
 def trigram_row(text: CodePoints, middle: int, size: int) -> int:
     before = text[middle - 1] if middle else 0
     after = text[middle + 1] if middle + 1 < len(text) else 0
@@ -106,14 +104,13 @@ def _weigh(
             is_latin[document] += 1 if text[end] <= LAST_LATIN else -2
             continue
         if end - start > 1 or text[start] > 127:  # lone ASCII letters are initials and variables
-            word = text[start:end]
-            row, check = word_cell(word, len(words))
+            row, check = word_cell(text, start, end, len(words))
             if checks[row] == check:
                 for language in range(words.shape[1]):
                     evidence[document, language] += words[row, language]
             else:
-                for middle in range(len(word)):
-                    row = trigram_row(word, middle, len(trigrams))
+                for middle in range(end - start):
+                    row = trigram_row(text[start:end], middle, len(trigrams))
                     for language in range(words.shape[1]):
                         evidence[document, language] += trigrams[row, language]
         start = end + 1

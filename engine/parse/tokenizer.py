@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from keybeam.engine.arrays import Bytes, CodePoints, Ints, Keys, code_points
+from keybeam.engine.arrays import Bytes, CodePoints, Ints, Keys, code_points, from_code_points
 from keybeam.engine.columns import (
     ACRONYM,
     CAPITALISED,
@@ -22,8 +22,8 @@ from keybeam.engine.columns import (
     STARTS_SENTENCE,
     Tokens,
 )
-from keybeam.engine.compiling import kernel
-from keybeam.engine.hashing import HASH_START, mix, number_keys
+from keybeam.engine.compiling import inlined, kernel
+from keybeam.engine.hashing import hash_text, number_keys
 from keybeam.engine.parse.characters import (
     DIGIT,
     LINE_BREAK,
@@ -49,8 +49,8 @@ OPENERS = tuple(map(ord, '"“”‘«([`*•-–—#'))
 _PADDING = "\n\n\n\n"  # around every passage, so that no rule looks into a neighbour
 
 
-def tokenize(documents: Sequence[Sequence[Passage]]) -> tuple[Tokens, list[str], Bytes]:
-    """The documents' tokens, with the text and the shape of each distinct word."""
+def tokenize(documents: Sequence[Sequence[Passage]]) -> tuple[Tokens, str, Bytes]:
+    """The documents' tokens, their distinct words on a line each, and those words' shapes."""
     passages = [passage for document in documents for passage in document]
     text = code_points(_PADDING.join(["", *[passage.text for passage in passages], ""]))
     lengths = np.array([len(passage.text) for passage in passages], np.int32)
@@ -61,8 +61,7 @@ def tokenize(documents: Sequence[Sequence[Passage]]) -> tuple[Tokens, list[str],
     listed, shape = _list_words(text, origin, passage, start, end, word, word_bounds[1])
     first_passages = np.array([0, *accumulate(map(len, documents))], np.int32)
     bounds = passage.searchsorted(first_passages).astype(np.int32)
-    words = _fold(listed.tobytes().decode("utf-32-le", "surrogatepass")).split("\n")[:-1]
-    return Tokens(bounds, passage, start, end, word, flags), words, shape
+    return Tokens(bounds, passage, start, end, word, flags), _fold(from_code_points(listed)), shape
 
 
 def _fold(text: str) -> str:
@@ -100,10 +99,7 @@ def _scan(
                 at = line_start = at + (2 if char == RETURN and text[at + 1] == NEWLINE else 1)
             else:
                 token_end = _token_end(text, at)
-                state = HASH_START
-                for inside in range(at, token_end):
-                    state = mix(state, text[inside])
-                passage[count], spelling[count] = index, state
+                passage[count], spelling[count] = index, hash_text(text, at, token_end)
                 start[count], end[count] = at - origin[index], token_end - origin[index]
                 flags[count] = pending | (IN_TITLE if is_title[index] else 0)
                 count += 1
@@ -117,7 +113,7 @@ def _scan(
     return passage[:count], origin, start[:count], end[:count], flags[:count], spelling[:count]
 
 
-@kernel
+@inlined
 def _ends_block(text: CodePoints, at: int, line_length: int) -> bool:
     """Whether a single line break ends a heading or an item, rather than wrapping a sentence."""
     if WRAPPED_LINE[0] <= line_length <= WRAPPED_LINE[1]:
@@ -126,7 +122,7 @@ def _ends_block(text: CodePoints, at: int, line_length: int) -> bool:
     return following in (UPPER, DIGIT)
 
 
-@kernel
+@inlined
 def _token_end(text: CodePoints, start: int) -> int:
     at = start + 1
     if kind_of(text[start]) < DIGIT and not _is_prefix(text, start):
@@ -151,7 +147,7 @@ def _token_end(text: CodePoints, start: int) -> int:
         at += 1
 
 
-@kernel
+@inlined
 def _is_prefix(text: CodePoints, at: int) -> bool:
     """The dot of ".NET", the apostrophe of a possessive "'s", or the colon of "EU:s" and "3:e"."""
     if text[at] == COLON:
@@ -164,7 +160,7 @@ def _is_prefix(text: CodePoints, at: int) -> bool:
     return bool(text[at] in APOSTROPHES and is_s)
 
 
-@kernel
+@inlined
 def _starts_address(text: CodePoints, at: int, dotted: bool) -> bool:
     if text[at] == COLON:
         return bool(text[at + 1] == SLASH and text[at + 2] == SLASH)
@@ -173,7 +169,7 @@ def _starts_address(text: CodePoints, at: int, dotted: bool) -> bool:
     return bool(goes_on and (text[at] == AT or is_path))
 
 
-@kernel
+@inlined
 def _joins(text: CodePoints, at: int) -> bool:
     """Whether a symbol in the middle of a word belongs to it."""
     char, before, after = text[at], kind_of(text[at - 1]), kind_of(text[at + 1])
@@ -190,7 +186,7 @@ def _joins(text: CodePoints, at: int) -> bool:
     return bool(char in (COMMA, COLON) and before == DIGIT and after == DIGIT)
 
 
-@kernel
+@inlined
 def _suffix_length(text: CodePoints, at: int, dotted: bool) -> int:
     """How many symbols after a word belong to it: "C++", "C#", "U.S." and "hälso-"."""
     char, after = text[at], text[at + 1]
@@ -227,7 +223,7 @@ def _list_words(
     return listed[:size], shape
 
 
-@kernel
+@inlined
 def _shape(spelling: CodePoints) -> int:
     shape = NOISE if len(spelling) >= LONGEST_WORD or spelling[0] == COLON else 0
     small = capitals = dots = slashes = 0

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, Bytes, CodePoints, Floats, Ints, code_points
+from keybeam.engine.arrays import Bools, Bytes, Floats, Ints
 from keybeam.engine.columns import CAPITALISED, STARTS_PARAGRAPH, Tokens, Words
 from keybeam.engine.compiling import kernel
 from keybeam.engine.hashing import HASH_START, mix
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.layers import ROWS_AT_ONCE, activate, add_rows, compact, load_weights
 from keybeam.engine.lexicon import PARADIGMS, Lexicon
+from keybeam.engine.lines import Lines
 from keybeam.engine.methods import Tagger
 from keybeam.engine.records import Passage
 
@@ -99,16 +100,15 @@ def windows(word: Ints, flags: Bytes) -> Ints:
 
 def word_traits(words: Words, lexicon: Lexicon) -> Ints:
     """Per word: its shape, its rarity, itself if common, its paradigm, its opening, its endings."""
-    text = code_points("\n".join([*words.text, ""]))
-    entry, prefix = words.entry, words.prefix
     return _traits(
-        text, words.shape, entry, prefix, lexicon.paradigm, lexicon.zipf, lexicon.is_stop
-    )
+        words.lines, words.shape, words.entry, words.prefix,
+        lexicon.paradigm, lexicon.zipf, lexicon.is_stop,
+    )  # fmt: skip
 
 
 @kernel
 def _traits(
-    text: CodePoints,
+    lines: Lines,
     shape: Bytes,
     entries: Ints,
     prefix: Ints,
@@ -116,12 +116,9 @@ def _traits(
     zipf: Floats,
     is_stop: Bools,
 ) -> Ints:
-    traits = np.empty((len(shape), TRAITS), np.int32)
-    start = 0
+    traits, text = np.empty((len(shape), TRAITS), np.int32), lines.text
     for word in range(len(shape)):
-        end = start
-        while text[end] != 10:
-            end += 1
+        start, end = lines.bounds[word], lines.bounds[word + 1] - 1
         entry = entries[word]
         whole = 0 if prefix[word] else entry
         rarity = 7 if is_stop[whole] else min(max(int(zipf[whole]), 3), 5) if whole else 0
@@ -136,5 +133,4 @@ def _traits(
         for length in range(1, SUFFIX_LENGTHS + 1):
             ending = mix(ending, text[end - length] if end - length >= start else 0)
             traits[word, 4 + length] = _AFFIXES_AT + int(ending % np.uint64(_AFFIXES))
-        start = end + 1
     return traits

@@ -12,7 +12,7 @@ from keybeam.engine.columns import (
     Documents,
     Tokens,
 )
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Phrase
 
@@ -30,13 +30,15 @@ def base_forms(
     )
     text = [*words.text, "\n"]
     written = [text[index] for index in word.tolist()]
-    entry = words.entry.take(word)
     lemmas, given = written.copy(), documents.tagger_lemmas
-    lookups = (entry.take(changed).tolist(), words.prefix.take(word.take(changed)).tolist())
-    for at, own_entry, prefix in zip(changed.tolist(), *lookups, strict=True):
-        lemmas[at] = given[token[at]] if given else lexicon.lemma_of(written[at], own_entry, prefix)
-    roles = language.role_of_tag.take(documents.tags.take(token)).tolist()
-    is_neuter = lexicon.is_neuter.take(entry).tolist()
+    if given:
+        found = [given[index] for index in token.take(changed).tolist()]
+    else:
+        found = lexicon.lemmas_of(words, word.take(changed))
+    for at, lemma in zip(changed.tolist(), found, strict=True):
+        lemmas[at] = lemma
+    roles = documents.roles.take(token).tolist()
+    is_neuter = lexicon.is_neuter.take(words.entry.take(word)).tolist()
     for low, high, lower, capital in zip(*inflected.T.tolist(), strict=True):
         own = slice(low, high)
         phrase = Phrase(written[own], lemmas[own], roles[own], is_neuter[high - 1], lower, capital)
@@ -85,7 +87,7 @@ def _spread(
     return token, word, changed[:changes], inflected[:count]
 
 
-@kernel
+@inlined
 def _cases(
     candidates: Candidates, candidate: int, tokens: Tokens, shapes: Bytes
 ) -> tuple[bool, bool]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from keybeam.engine.arrays import Bools, Floats, Ints, Keys
 from keybeam.engine.columns import Candidates, Documents
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 from keybeam.engine.config import Config
 from keybeam.engine.postprocess.ranking import pop_best, rank
 from keybeam.engine.postprocess.redundancy import family_of, find_overlaps
@@ -86,7 +86,7 @@ def _choose(
     return chosen[: bounds[-1]], bounds
 
 
-@kernel
+@inlined
 def _best_first(kept: Ints, is_shown: Bools, scores: Floats, chosen: Ints) -> None:
     """An insertion sort: only preferred terms, which were taken first, are out of order."""
     count = 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from keybeam.engine.arrays import Bools, Floats, Keys
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 
 _LAST = 2**31 - 1
 
@@ -28,7 +28,7 @@ def rank(scores: Floats, allowed: Bools, preferred: Bools) -> tuple[Keys, float]
     return heap[:size], total
 
 
-@kernel
+@inlined
 def pop_best(heap: Keys) -> int:
     """The best item's index. The heap is one shorter afterwards."""
     best = heap[0]
@@ -37,7 +37,7 @@ def pop_best(heap: Keys) -> int:
     return _LAST - int(best & np.uint64(_LAST))
 
 
-@kernel
+@inlined
 def _sink(heap: Keys, at: int, size: int) -> None:
     item = heap[at]
     while 2 * at + 1 < size:

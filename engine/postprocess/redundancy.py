@@ -4,12 +4,12 @@ import numpy as np
 
 from keybeam.engine.arrays import Bools, Ints, Keys
 from keybeam.engine.columns import Candidates
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 
 STANDS_ALONE = 0.25  # a phrase must be free of other keywords in more than this share of its uses
 
 
-@kernel
+@inlined
 def family_of(candidates: Candidates, candidate: int, stems: Keys) -> np.uint64:
     """Equal for variants with the same stems, in any order, with or without hyphens."""
     occurrence = candidates.occurrences[candidate]

@@ -26,15 +26,14 @@ class _Read(NamedTuple):
     position: float | None  # where in the file it ends; None for a failure that has no place
 
 
-def read_batches(inputs: Iterable[str], fields: Fields, *, check: bool = True) -> Iterator[Batch]:
+def read_batches(inputs: Iterable[str], fields: Fields) -> Iterator[Batch]:
     """Every record of some `--input` values, in order, with its origin.
 
     What cannot be read is in `batch.rejected`, where a `Damage` stands for the rest of a file.
-    Raises KeybeamError at once for a missing input and, with `check`, for a missing text field.
+    Raises KeybeamError at once for a missing input or a missing text field.
     """
     files = list_inputs(inputs).files
-    if check:
-        check_text_field(files, fields)
+    check_text_field(files, fields)
     return read_files(files, fields)
 
 

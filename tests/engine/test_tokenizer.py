@@ -81,4 +81,4 @@ def test_no_token_reaches_into_the_next_passage():
 
 def test_spellings_are_folded():
     _, words, _ = tokenize([[Passage("text", "VA\u030aRD ﬁle It’ll", False)]])
-    assert words == ["vård", "file", "it'll"]
+    assert words.splitlines() == ["vård", "file", "it'll"]

@@ -36,7 +36,7 @@ def build_detector() -> Arrays:
     checks = np.zeros(WORD_ROWS, np.uint16)
     words = np.ones((WORD_ROWS, len(codes)))
     for word in sorted(importance, key=lambda word: -importance[word]):
-        row, check = word_cell(code_points(word), WORD_ROWS)
+        row, check = word_cell(code_points(word), 0, len(word), WORD_ROWS)
         if not checks[row]:  # the commoner word keeps the row
             checks[row] = check
             words[row] = [frequencies.get(word, 0) + RAREST for frequencies in lists]

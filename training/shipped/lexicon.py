@@ -3,15 +3,17 @@
 import math
 import os.path
 from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from keybeam.engine.arrays import Arrays, Ints, pack
+from keybeam.engine.arrays import Arrays, Ints, code_points, pack
 from keybeam.engine.errors import import_extra
 from keybeam.engine.languages import Language
 from keybeam.engine.lemmatize.stems import stems
 from keybeam.engine.lexicon import NUMBER, PARADIGMS, head_start
+from keybeam.engine.lines import as_lines, index_of
 from keybeam.training.shipped.dictionary import Dictionary, English, Swedish
 from keybeam.training.shipped.vectors import Encoder, word_vectors
 
@@ -55,9 +57,7 @@ def build_lexicon(language: Language) -> Arrays:
         form: base for form, base in dictionary.lemma.items() if form not in language.stop_words
     }
 
-    def split(word: str) -> tuple[str, str]:
-        at = 0 if word in heads else head_start(word, heads)
-        return word[:at], word[at:]
+    split = _splitter(heads)
 
     def lemma(word: str) -> str:
         modifier, head = split(word)
@@ -83,8 +83,10 @@ def build_lexicon(language: Language) -> Arrays:
     embedded = list(dict.fromkeys(fixed + sorted(uses, key=lambda word: -uses[word])))
     row_of = {word: row for row, word in enumerate(embedded[: recipe.vectors])}
 
+    split_embedded = _splitter(row_of)
+
     def vector_row(base: str) -> int:
-        return row_of.get(base) or row_of.get(base[head_start(base, row_of) :], 0)
+        return row_of.get(split_embedded(base)[1], 0)
 
     def is_neuter(word: str) -> bool:
         return (head := split(word)[1]) in heads and dictionary.is_neuter(heads[head])
@@ -100,6 +102,17 @@ def build_lexicon(language: Language) -> Arrays:
         "vector_row": np.array(list(map(vector_row, bases)), np.int32),
         "vectors": word_vectors(list(row_of), recipe.encoder, recipe.dimensions),
     }
+
+
+def _splitter(heads: Collection[str]) -> Callable[[str], tuple[str, str]]:
+    """Splits a word that is none of the heads before its last part, as the engine does."""
+    index, is_head = index_of(as_lines(["", *heads])), np.arange(len(heads) + 1) > 0
+
+    def split(word: str) -> tuple[str, str]:
+        at = 0 if word in heads else head_start(index, is_head, code_points(word), 0, len(word))
+        return word[:at], word[at:]
+
+    return split
 
 
 def _zipf(frequency: float) -> int:

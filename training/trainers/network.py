@@ -13,9 +13,8 @@ from keybeam.engine.classify.network import (
     Network,
     logits_of,
     network_inputs,
-    sigmoid,
 )
-from keybeam.engine.layers import load_weights, store_weights
+from keybeam.engine.layers import load_weights, sigmoid, store_weights
 from keybeam.engine.lexicon import Lexicon
 from keybeam.engine.model import Part
 from keybeam.training.backpropagation import Weights

@@ -16,7 +16,7 @@ from keybeam.engine.columns import (
     Documents,
     Tokens,
 )
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined, kernel
 from keybeam.engine.hashing import number_keys
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
@@ -60,7 +60,7 @@ class Evidence(NamedTuple):
 
 def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
     tokens, words, lexicon = documents.tokens, documents.words, knowledge.lexicon
-    role = knowledge.language.role_of_tag.take(documents.tags)
+    role = documents.roles
     place = places(documents, knowledge)
     is_unlisted = (words.entry == 0) | (words.prefix > 0)
     zipf = np.where(is_unlisted, np.float32(UNLISTED_ZIPF), lexicon.zipf.take(words.entry))
@@ -93,12 +93,12 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
     )
 
 
-@kernel
+@inlined
 def log(count: int) -> np.float32:
     return np.float32(_LOGS[count] if count < len(_LOGS) else np.log(np.float64(count)))
 
 
-@kernel
+@inlined
 def write(values: Floats, candidate: int, at: int, row: tuple[Any, ...]) -> None:
     """Put some of a candidate's features in its row, from column `at`, on the network's grid."""
     for column in range(len(row)):
@@ -141,7 +141,7 @@ def _openings(tokens: Tokens, shape: Bytes, place: Bytes) -> tuple[Ints, Ints]:
     return title_ends, lead_ends
 
 
-@kernel
+@inlined
 def _implied_title_end(start: int, stop: int, flags: Bytes, shape: Bytes, place: Bytes) -> int:
     """Text often opens with its title: as a paragraph, or run together with the first sentence."""
     for token in range(start + 1, stop):

@@ -20,17 +20,20 @@ NAMES = tuple(
 def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int) -> None:
     counts = candidates.occurrences[1:] - candidates.occurrences[:-1]
     parts = longest_parts(candidates, len(evidence.flags))
+    # For each side: the count of the commonest phrase that extends this one, and how many do.
+    commonest, extensions = np.zeros(parts.shape, np.int32), np.zeros(parts.shape, np.int32)
     for side in range(2):
-        commonest, extensions = np.zeros_like(counts), np.zeros_like(counts)
-        for candidate, part in enumerate(parts[side]):
+        for candidate in range(len(counts)):
+            part = parts[side, candidate]
             if part >= 0:
-                commonest[part] = max(commonest[part], counts[candidate])
-                extensions[part] += 1
-        for candidate, part in enumerate(parts[side]):
-            count = np.float32(counts[candidate])
+                commonest[side, part] = max(commonest[side, part], counts[candidate])
+                extensions[side, part] += 1
+    for candidate in range(len(counts)):
+        for side in range(2):
+            part, count = parts[side, candidate], np.float32(counts[candidate])
             row = (
-                np.float32(commonest[candidate]) / count,
-                log(extensions[candidate] + 1),
+                np.float32(commonest[side, candidate]) / count,
+                log(extensions[side, candidate] + 1),
                 count / np.float32(counts[part]) if part >= 0 else np.float32(0),
                 log(counts[part] if part >= 0 else 1),
             )

@@ -27,12 +27,11 @@ def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int
             most = max(most, occurrences[candidate + 1] - occurrences[candidate])
         for candidate in own:
             low, high = occurrences[candidate], occurrences[candidate + 1]
-            early = tenths = next_tenth = 0
+            early, tenths, tenth = 0, 0, -1.0
             for occurrence in range(low, high):
                 early += first[occurrence] - start < OPENING
-                while (first[occurrence] - start) * 10 >= next_tenth:
-                    next_tenth += length
-                    tenths += (first[occurrence] - start) * 10 < next_tenth
+                before, tenth = tenth, np.floor((first[occurrence] - start) * 10 / length)
+                tenths += tenth > before
             row = (
                 log(high - low),
                 np.float32(high - low == 1),
