@@ -10,15 +10,16 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: F, **options: bool) -> F:
+def kernel(function: F) -> F:
     """Compile a function on first use, and keep the machine code on disk for later processes."""
-    compiled: Any = numba.jit(function, **_OPTIONS, **options)
+    compiled: Any = numba.jit(function, **_OPTIONS)
     # With no writable folder, beside the code or in the user's cache, each process compiles.
     with suppress(RuntimeError):
         compiled._cache = _Cache(function)
@@ -26,8 +27,8 @@ def kernel(function: F, **options: bool) -> F:
 
 
 def inlined(function: F) -> F:
-    """A kernel for the inner loops of others. It makes no array, so it need count no references."""
-    return kernel(function, forceinline=True, _nrt=False)
+    """A step inside kernels. It makes no array, which spares it from counting references."""
+    return cast(F, register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
 class _Cache(FunctionCache):

@@ -10,10 +10,11 @@ import numpy as np
 
 from keybeam.engine.arrays import Arrays, Doubles, Floats, Ints
 from keybeam.engine.compiling import inlined, kernel
+from keybeam.engine.simd import LANES, add_lanes
 
 WEIGHT_STEP = 1 / 1024
 ACTIVATION_STEPS = np.float32(64)
-ROWS_AT_ONCE = 512  # keeps a layer's output in the processor's cache
+ROWS_AT_ONCE = 384  # keeps a layer's output in the processor's cache
 
 Reals = TypeVar("Reals", Floats, Doubles)
 
@@ -49,26 +50,13 @@ def activate(values: Floats, bias: Floats, floor: float = 0.0) -> Floats:
 
 
 @kernel
-def add_rows(values: Floats, table: Floats, rows: Ints) -> Floats:
-    """Add to each row of `values` the table's rows that `rows` lists for it, in place.
-
-    They are added four at a time, which is twice as fast. One that is left over may be -1: none.
-    """
-    slots = rows.shape[1]
+def add_rows(values: Floats, table: Floats, rows: Ints, step: float = 1.0) -> Floats:
+    """Add to each row of `values` the table's rows that `rows` lists for it, in place."""
+    if values.shape[1] % LANES or table.shape[1] != values.shape[1] or len(rows) != len(values):
+        raise ValueError("the shapes do not fit")
     for row in range(len(rows)):
-        for slot in range(0, slots - 3, 4):
-            # Unsigned, which spares the checks for negative indices.
-            a, b = np.uint64(rows[row, slot]), np.uint64(rows[row, slot + 1])
-            c, d = np.uint64(rows[row, slot + 2]), np.uint64(rows[row, slot + 3])
-            for unit in range(values.shape[1]):
-                values[row, unit] += (
-                    table[a, unit] + table[b, unit] + table[c, unit] + table[d, unit]
-                )
-        for slot in range(slots - slots % 4, slots):
-            if rows[row, slot] >= 0:
-                a = np.uint64(rows[row, slot])
-                for unit in range(values.shape[1]):
-                    values[row, unit] += table[a, unit]
+        for at in range(0, values.shape[1], LANES):
+            add_lanes(values, table, rows, row, at, step)
     return values
 
 

@@ -37,23 +37,17 @@ class Runs(Selector, frozen=True):
     max_words: Annotated[int, Meta(ge=1, le=10)] = 5
 
     def spans(self, documents: Documents, knowledge: Knowledge) -> Spans:
-        shape = documents.words.shape.take(documents.tokens.word)
-        return Spans(*_spans(documents.tokens, shape, places(documents, knowledge), self.max_words))
+        place = places(documents, knowledge)
+        return Spans(*_spans(documents.tokens, documents.words.shape, place, self.max_words))
 
 
 def places(documents: Documents, knowledge: Knowledge) -> Bytes:
     """Per token: where in a phrase it may stand."""
     lexicon, words = knowledge.lexicon, documents.words
-    listed = np.where(words.prefix, 0, words.entry)
     return _places(
-        documents.tokens,
-        documents.roles,
-        words.shape,
-        lexicon.is_stop.take(listed),
-        lexicon.is_filler.take(listed),
-        lexicon.is_linker.take(listed),
-        lexicon.zipf.take(listed),
-    )
+        documents.tokens, documents.roles, words.shape, words.entry, words.prefix,
+        lexicon.is_stop, lexicon.is_filler, lexicon.is_linker, lexicon.zipf,
+    )  # fmt: skip
 
 
 @kernel
@@ -61,6 +55,8 @@ def _places(
     tokens: Tokens,
     roles: Bytes,
     shapes: Bytes,
+    entries: Ints,
+    prefix: Ints,
     is_stop: Bools,
     is_filler: Bools,
     is_linker: Bools,
@@ -71,16 +67,17 @@ def _places(
     for token in range(len(roles)):
         word, role = tokens.word[token], roles[token]
         shape, length = shapes[word], tokens.end[token] - tokens.start[token]
+        entry = 0 if prefix[word] else entries[word]
         is_word = shape & (HAS_LETTER | NOISE) == HAS_LETTER
         # "IT" and "US" are no stop words where they are tagged as nouns.
-        is_content = is_word and (not is_stop[word] or (shape & ACRONYM and role <= Role.NAME))
+        is_content = is_word and (not is_stop[entry] or (shape & ACRONYM and role <= Role.NAME))
         place = 0
         if is_word and shape & DANGLING:
             place = STARTS | INSIDE
         elif is_content:
             following = roles[min(token + 1, len(roles) - 1)]
-            place = _content_place(role, following, shape, tokens.flags[token], zipf[word])
-            place &= ~ALONE if length == 1 or is_filler[word] else place
+            place = _content_place(role, following, shape, tokens.flags[token], zipf[entry])
+            place &= ~ALONE if length == 1 or is_filler[entry] else place
             place |= CONTENT if length > 1 else 0
             # Between nouns these are misread verbs: "pump moves heat", "bank raised rates".
             if roles[token - 1] <= Role.NAME and not shape & (CAPITALISED | HYPHENATED):
@@ -89,7 +86,7 @@ def _places(
             place = INSIDE | ENDS
         elif role == Role.POSSESSIVE or (role == Role.CONJUNCTION and before & DANGLING):
             place = INSIDE
-        elif is_linker[word]:
+        elif is_linker[entry]:
             place = LINKS
         places[token], before = place, shape
     return places
@@ -115,7 +112,7 @@ def _content_place(role: int, following: int, shape: int, flags: int, zipf: floa
 
 
 @kernel
-def _spans(tokens: Tokens, shape: Bytes, places: Bytes, max_words: int) -> tuple[Ints, Ints]:
+def _spans(tokens: Tokens, shapes: Bytes, places: Bytes, max_words: int) -> tuple[Ints, Ints]:
     first = np.empty(len(places) * max_words, np.int32)
     end = np.empty(len(places) * max_words, np.int32)
     count = 0
@@ -134,7 +131,7 @@ def _spans(tokens: Tokens, shape: Bytes, places: Bytes, max_words: int) -> tuple
                     continue
                 if place & LEADS and last == start:
                     continue
-                is_name = is_name and bool(shape[last] & CAPITALISED)
+                is_name = is_name and bool(shapes[tokens.word[last]] & CAPITALISED)
                 # "rate of return" and "Bank of New York", but no longer common phrase with "of"
                 if not place & INSIDE or (links and last - start > 2 and not is_name):
                     break

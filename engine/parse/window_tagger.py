@@ -15,7 +15,7 @@ from keybeam.engine.records import Passage
 
 REACH = 2
 WINDOW = 2 * REACH + 1
-TOKENS_AT_ONCE = 2**17  # bounds the memory for a huge document
+TOKENS_AT_ONCE = 4096  # keeps their words' table in the processor's cache
 
 # A word is described by its traits, each a row of one table.
 SUFFIX_LENGTHS = 4
@@ -36,18 +36,15 @@ class WindowTagger(Tagger, frozen=True):
     ) -> tuple[Bytes, None]:
         weights = knowledge.part("tagger").prepared(load_weights)
         lexicon = knowledge.lexicon
-        traits = word_traits(words, lexicon)
+        embedded = lexicon.vectors_of(lexicon.vector_row.take(words.entry)) @ weights["vector"]
+        add_rows(embedded, weights["traits"], word_traits(words, lexicon), 1.0)
+        activate(embedded, weights["embedding_bias"], -np.inf)
         tags = np.empty(len(tokens.word), np.uint8)
         for start in range(0, len(tags), TOKENS_AT_ONCE):
             near = slice(max(start - REACH, 0), start + TOKENS_AT_ONCE + REACH)
-            present, word = compact(tokens.word[near], len(traits))
-            embedded = (
-                lexicon.vectors_of(lexicon.vector_row[words.entry[present]]) @ weights["vector"]
-            )
-            add_rows(embedded, weights["traits"], traits[present])
-            activate(embedded, weights["embedding_bias"], -np.inf)
+            present, word = compact(tokens.word[near], len(embedded))
             rows = windows(word, tokens.flags[near])[start - near.start :][:TOKENS_AT_ONCE]
-            _tag_windows(embedded, rows, weights, tags[start:])
+            _tag_windows(embedded.take(present, axis=0), rows, weights, tags[start:])
         return tags, None
 
 
@@ -59,7 +56,9 @@ def _tag_windows(embedded: Floats, rows: Ints, weights: dict[str, Floats], tags:
     np.matmul(embedded, weights["hidden"], out=table[1:])
     for start in range(0, len(rows), ROWS_AT_ONCE):
         some = rows[start : start + ROWS_AT_ONCE]
-        hidden = add_rows(np.zeros((len(some), units), np.float32), table.reshape(-1, units), some)
+        hidden = add_rows(
+            np.zeros((len(some), units), np.float32), table.reshape(-1, units), some, 1.0
+        )
         logits = weights["output"].T @ activate(hidden, weights["hidden_bias"], 0.0).T
         _pick(logits, weights["output_bias"], tags[start:])
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from keybeam.engine.classify.network import logits_of
+from keybeam.engine.classify.network import Scorer
 from keybeam.engine.layers import load_weights
 from keybeam.training.evaluation import Protocol, evaluate
 from keybeam.training.trainers import train
@@ -23,7 +23,7 @@ def trainee():
 
 def test_training_and_the_engine_compute_the_same_logits(trainee):
     rows = np.arange(len(trainee.inputs.features))
-    engine = logits_of(trainee.inputs, trainee.exported(), stages_of().knowledge.lexicon)
+    engine = Scorer(trainee.exported(), stages_of().knowledge.lexicon).logits(trainee.inputs)
     assert engine.std() > 1
     np.testing.assert_allclose(trainee.forward(rows), engine, atol=0.05)
 

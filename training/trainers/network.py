@@ -11,7 +11,7 @@ from keybeam.engine.arrays import Floats
 from keybeam.engine.classify.network import (
     Inputs,
     Network,
-    logits_of,
+    Scorer,
     network_inputs,
 )
 from keybeam.engine.layers import load_weights, sigmoid, store_weights
@@ -84,7 +84,7 @@ def _trial_loss(rows: Rows, lesson: Lesson, start: Weights, schedule: Schedule) 
     for fold in np.array_split(trial, TRIAL_FOLDS):
         weights = fit(rows.take(np.delete(trial, fold)), lexicon, schedule, lesson.random(), start)
         held_out = rows.take(fold)
-        logits = logits_of(held_out.inputs, weights, lexicon)
+        logits = Scorer(weights, lexicon).logits(held_out.inputs)
         loss += float(np.sum(np.logaddexp(0, logits) - held_out.targets * logits))
     return loss
 
@@ -100,7 +100,7 @@ def fit(
     if schedule.teachers:
         wide = schedule._replace(units=TEACHER_UNITS, dropout=2 * schedule.dropout)
         teachers = (_descend(rows, lexicon, wide, random, start) for _ in range(schedule.teachers))
-        logits = np.mean([logits_of(rows.inputs, each, lexicon) for each in teachers], axis=0)
+        logits = np.mean([Scorer(each, lexicon).logits(rows.inputs) for each in teachers], axis=0)
         rows = rows._replace(targets=sigmoid(logits))
         # These targets hold no noise to guard against.
         schedule = schedule._replace(epochs=2 * schedule.epochs, **_UNHINDERED)
@@ -122,7 +122,7 @@ def _descend(
     likelihood = np.full(len(rows.targets), rows.targets.mean())
     for epoch in range(epochs):
         if epoch.bit_count() == 1:
-            likelihood = sigmoid(logits_of(rows.inputs, model.exported(), lexicon))
+            likelihood = sigmoid(Scorer(model.exported(), lexicon).logits(rows.inputs))
         # Most candidates are plainly no keywords. A sample of those, weighted up, teaches as much.
         chance = (rows.targets + 10 * likelihood + 0.02) * np.minimum(2 * rows.weights, 1)
         drawn = np.flatnonzero(random.random(len(chance)) < chance)

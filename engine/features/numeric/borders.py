@@ -11,7 +11,7 @@ from keybeam.engine.columns import (
     STARTS_SENTENCE,
     Candidates,
 )
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined
 from keybeam.engine.features.numeric.evidence import Evidence, log, write
 from keybeam.engine.languages import Role
 
@@ -24,10 +24,12 @@ NAMES = (
 )
 
 
-@kernel
-def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int) -> None:
+@inlined
+def describe(
+    candidates: Candidates, evidence: Evidence, own: range, values: Floats, at: int
+) -> None:
     flags, shape, role = evidence.flags, evidence.shape, evidence.role
-    for candidate in range(len(candidates.key)):
+    for candidate in own:
         low, high = candidates.occurrences[candidate], candidates.occurrences[candidate + 1]
         opens = closes = whole = titled = starts = heading = enclosed = defines = 0
         capital = ends_capital = turns = after_capital = before_capital = 0

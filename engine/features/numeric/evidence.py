@@ -20,7 +20,6 @@ from keybeam.engine.compiling import inlined, kernel
 from keybeam.engine.hashing import number_keys
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.languages import Role
-from keybeam.engine.layers import snap
 from keybeam.engine.lexicon import VECTOR_STEP
 
 COMMONEST_ZIPF = 7.0
@@ -60,36 +59,19 @@ class Evidence(NamedTuple):
 
 def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
     tokens, words, lexicon = documents.tokens, documents.words, knowledge.lexicon
-    role = documents.roles
-    place = places(documents, knowledge)
-    is_unlisted = (words.entry == 0) | (words.prefix > 0)
-    zipf = np.where(is_unlisted, np.float32(UNLISTED_ZIPF), lexicon.zipf.take(words.entry))
-    family, family_bounds = number_keys(documents.lemmas.stem, tokens.bounds)
-    uses, first_use, salience = _families(family, family_bounds, place, tokens.word, zipf)
-    shape = words.shape.take(tokens.word)
-    title_end, lead_end = _openings(tokens, shape, place)
-    vector_row = lexicon.vector_row.take(words.entry).take(tokens.word.take(first_use))
-    topic, lead = _likeness(
-        family_bounds, first_use, salience, lead_end, vector_row, lexicon.vectors
+    role, place = documents.roles, places(documents, knowledge)
+    shape, characters, is_unlisted, zipf, scaled_zipf, vector_row = _spread(
+        tokens, words.shape, words.entry, words.prefix, lexicon.zipf, lexicon.vector_row
     )
+    title_end, lead_end = _openings(tokens, shape, place)
+    family, bounds = number_keys(documents.lemmas.stem, tokens.bounds)
+    uses, first_use, is_in_title, salience = _families(family, bounds, place, zipf, title_end)
     return Evidence(
-        tokens.bounds,
-        title_end,
-        lead_end,
-        tokens.flags,
-        shape,
-        role,
-        *_neighbours(tokens.flags, role, place),
-        tokens.end - tokens.start,
-        is_unlisted.take(tokens.word),
-        ((zipf - 4) / np.float32(1.5)).take(tokens.word),
-        family,
-        uses,
-        first_use,
-        first_use < title_end.repeat(family_bounds[1:] - family_bounds[:-1]),
-        salience,
-        topic,
-        lead,
+        *(tokens.bounds, title_end, lead_end),
+        *(tokens.flags, shape, role, *_neighbours(tokens.flags, role, place)),
+        *(characters, is_unlisted, scaled_zipf, family),
+        *(uses, first_use, is_in_title, salience),
+        *_likeness(bounds, first_use, salience, lead_end, vector_row, lexicon.vectors),
     )
 
 
@@ -100,9 +82,28 @@ def log(count: int) -> np.float32:
 
 @inlined
 def write(values: Floats, candidate: int, at: int, row: tuple[Any, ...]) -> None:
-    """Put some of a candidate's features in its row, from column `at`, on the network's grid."""
+    """Put some of a candidate's features in its row, from column `at`."""
     for column in range(len(row)):
-        values[np.uint64(candidate), np.uint64(at + column)] = snap(row[column])
+        values[np.uint64(candidate), np.uint64(at + column)] = row[column]
+
+
+@kernel
+def _spread(
+    tokens: Tokens, shapes: Bytes, entry: Ints, prefix: Ints, zipfs: Floats, vector_rows: Ints
+) -> tuple[Bytes, Ints, Bools, Floats, Floats, Ints]:
+    """What is known of each word, for each of its tokens."""
+    size = len(tokens.word)
+    shape, is_unlisted = np.empty(size, np.uint8), np.empty(size, np.bool_)
+    characters, vector_row = np.empty(size, np.int32), np.empty(size, np.int32)
+    zipf, scaled_zipf = np.empty(size, np.float32), np.empty(size, np.float32)
+    for token in range(size):
+        word = np.uint64(tokens.word[token])
+        shape[token], vector_row[token] = shapes[word], vector_rows[entry[word]]
+        characters[token] = tokens.end[token] - tokens.start[token]
+        is_unlisted[token] = (entry[word] == 0) | (prefix[word] > 0)
+        zipf[token] = UNLISTED_ZIPF if is_unlisted[token] else zipfs[entry[word]]
+        scaled_zipf[token] = (zipf[token] - np.float32(4)) / np.float32(1.5)
+    return shape, characters, is_unlisted, zipf, scaled_zipf, vector_row
 
 
 @kernel
@@ -157,24 +158,25 @@ def _implied_title_end(start: int, stop: int, flags: Bytes, shape: Bytes, place:
 
 @kernel
 def _families(
-    family: Ints, bounds: Ints, place: Bytes, word: Ints, zipf: Floats
-) -> tuple[Ints, Ints, Floats]:
+    family: Ints, bounds: Ints, place: Bytes, zipf: Floats, title_end: Ints
+) -> tuple[Ints, Ints, Bools, Floats]:
     uses = np.zeros(bounds[-1], np.int32)
     first_use = np.empty(bounds[-1], np.int32)
     for token in range(len(family) - 1, -1, -1):
         uses[family[token]] += 1
         first_use[family[token]] = token
-    salience = np.zeros(bounds[-1], np.float32)
+    is_in_title, salience = np.empty(bounds[-1], np.bool_), np.zeros(bounds[-1], np.float32)
     for document in range(len(bounds) - 1):
         most = np.float32(1e-6)
         for one in range(bounds[document], bounds[document + 1]):
+            is_in_title[one] = first_use[one] < title_end[document]
             if place[first_use[one]] & CONTENT:
-                rarity = max(COMMONEST_ZIPF - max(zipf[word[first_use[one]]], 3.0), 0.0)
+                rarity = max(COMMONEST_ZIPF - max(zipf[first_use[one]], 3.0), 0.0)
                 salience[one] = uses[one] ** np.float32(0.5) * log(uses[one] + 1) * rarity
                 most = max(most, salience[one])
         for one in range(bounds[document], bounds[document + 1]):
             salience[one] *= 2 / most
-    return uses, first_use, salience
+    return uses, first_use, is_in_title, salience
 
 
 @kernel
@@ -193,7 +195,7 @@ def _likeness(
         # Whole numbers, so that the sums may be taken in any order, which is much faster.
         whole, opening = np.zeros(size, np.int32), np.zeros(size, np.int32)
         for one in range(bounds[document], bounds[document + 1]):
-            weight, row = np.int32(salience[one] * 16), np.uint64(vector_row[one])
+            weight, row = np.int32(salience[one] * 16), np.uint64(vector_row[first_use[one]])
             if weight:
                 for axis in range(size):
                     whole[axis] += weight * vectors[row, axis]
@@ -203,7 +205,7 @@ def _likeness(
         to_whole, to_opening = _direction(whole), _direction(opening)
         for one in range(bounds[document], bounds[document + 1]):
             if salience[one]:
-                row = np.uint64(vector_row[one])
+                row = np.uint64(vector_row[first_use[one]])
                 along_whole = along_opening = np.int32(0)
                 for axis in range(size):
                     value = np.int32(vectors[row, axis])

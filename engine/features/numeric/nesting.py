@@ -1,11 +1,13 @@
 """How the phrase's count compares with those of the longer and shorter phrases at its place."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from keybeam.engine.arrays import Floats, Ints
 from keybeam.engine.columns import Candidates
-from keybeam.engine.compiling import kernel
-from keybeam.engine.features.numeric.evidence import Evidence, log, write
+from keybeam.engine.compiling import inlined, kernel
+from keybeam.engine.features.numeric.evidence import log, write
 
 LONGEST_PART = 4  # tokens
 
@@ -16,28 +18,42 @@ NAMES = tuple(
 )
 
 
-@kernel
-def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int) -> None:
-    counts = candidates.occurrences[1:] - candidates.occurrences[:-1]
-    parts = longest_parts(candidates, len(evidence.flags))
-    # For each side: the count of the commonest phrase that extends this one, and how many do.
-    commonest, extensions = np.zeros(parts.shape, np.int32), np.zeros(parts.shape, np.int32)
-    for side in range(2):
-        for candidate in range(len(counts)):
-            part = parts[side, candidate]
-            if part >= 0:
-                commonest[side, part] = max(commonest[side, part], counts[candidate])
-                extensions[side, part] += 1
-    for candidate in range(len(counts)):
+class Nests(NamedTuple):
+    """Per candidate. All but the counts have a row for each side."""
+
+    counts: Ints
+    parts: Ints  # as from `longest_parts`
+    extensions: Ints  # how many phrases extend this one
+    commonest: Ints  # and the count of the commonest of them
+
+
+@inlined
+def describe(nests: Nests, own: range, values: Floats, at: int) -> None:
+    counts = nests.counts
+    for candidate in own:
         for side in range(2):
-            part, count = parts[side, candidate], np.float32(counts[candidate])
+            part, count = nests.parts[side, candidate], np.float32(counts[candidate])
+            part_count = counts[part] if part >= 0 else 1
             row = (
-                np.float32(commonest[side, candidate]) / count,
-                log(extensions[side, candidate] + 1),
-                count / np.float32(counts[part]) if part >= 0 else np.float32(0),
-                log(counts[part] if part >= 0 else 1),
+                np.float32(nests.commonest[side, candidate]) / count,
+                log(nests.extensions[side, candidate] + 1),
+                np.float32(part >= 0) * count / np.float32(part_count),
+                log(part_count),
             )
             write(values, candidate, at + side * len(row), row)
+
+
+@kernel
+def find_nests(candidates: Candidates, tokens: int) -> Nests:
+    counts = candidates.occurrences[1:] - candidates.occurrences[:-1]
+    parts = longest_parts(candidates, tokens)
+    extensions, commonest = np.zeros(parts.shape, np.int32), np.zeros(parts.shape, np.int32)
+    for side in range(2):
+        for candidate in range(len(counts)):
+            part = parts[side, candidate]  # -1 for none, to which nothing is added
+            extensions[side, part] += part >= 0
+            commonest[side, part] = max(commonest[side, part], counts[candidate] * (part >= 0))
+    return Nests(counts, parts, extensions, commonest)
 
 
 @kernel

@@ -9,7 +9,7 @@ from keybeam.engine.columns import (
     HYPHENATED,
     Candidates,
 )
-from keybeam.engine.compiling import kernel
+from keybeam.engine.compiling import inlined
 from keybeam.engine.features.numeric.evidence import Evidence, log, write
 
 NAMES = (
@@ -21,10 +21,12 @@ NAMES = (
 )
 
 
-@kernel
-def describe(candidates: Candidates, evidence: Evidence, values: Floats, at: int) -> None:
+@inlined
+def describe(
+    candidates: Candidates, evidence: Evidence, own: range, values: Floats, at: int
+) -> None:
     zipf, family, uses = evidence.zipf, evidence.family, evidence.uses
-    for candidate in range(len(candidates.key)):
+    for candidate in own:
         low, high = candidates.occurrences[candidate], candidates.occurrences[candidate + 1]
         first, last = candidates.first[low], candidates.end[low] - 1
         shapes = characters = unlisted = titled = novel = 0
