@@ -27,8 +27,10 @@ setup(
         "apache-beam>=2.79,<3",
         "backports.zstd>=1.0; python_version < '3.14'",
         "chardet>=7.7",
+        "click>=8.3",
         "jinja2>=3.1",
         "joblib>=1.4",
+        "llvmlite>=0.44",
         "markdown-it-py>=3.0",
         "msgspec>=0.19",
         "nltk>=3.9",
@@ -41,7 +43,6 @@ setup(
         "scipy>=1.13",
         "selectolax>=1.0",
         "threadpoolctl>=3.5",
-        "typer>=0.34",
     ],
     extras_require={
         "gcp": ["apache-beam[gcp]"],

@@ -27,7 +27,10 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A step inside kernels. It makes no array, which spares it from counting references."""
+    """A step inside kernels. It makes no array, which spares it from counting references.
+
+    To call one from Python, make a `kernel` of it.
+    """
     return cast(F, register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 

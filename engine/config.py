@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from keybeam.engine.errors import KeybeamError, unknown
 
-Positive = Annotated[int, Meta(ge=1)]
+Positive = Annotated[int, Meta(ge=1, le=10**9)]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -32,6 +32,13 @@ class Fields(Settings, frozen=True):
     extracted_keywords: str = "extracted_keywords"
     extracted_text: str = "extracted_text"  # the text of the `html` fields, where offsets point
 
+    def __post_init__(self) -> None:
+        read = (self.id, self.title, *self.text, *self.html)
+        written = (self.extracted_lang, self.extracted_keywords, self.extracted_text)
+        for name in written if self.html else written[:2]:
+            if written.count(name) > 1 or any(name in (path, path.split(".")[0]) for path in read):
+                raise ValueError(f"the output would replace the field {name!r}; rename one")
+
 
 class Controls(Settings, frozen=True):
     """What may become a keyword. Phrases are matched by lemma."""
@@ -43,11 +50,15 @@ class Controls(Settings, frozen=True):
     min_words: Positive = 1
     max_words: Positive | None = None
 
+    def __post_init__(self) -> None:
+        if self.max_words and self.min_words > self.max_words:
+            raise ValueError("min_words is more than max_words")
+
 
 class Config(Settings, frozen=True):
     lang: str | None = None
     top: Positive | None = None
-    min_score: float | None = None
+    min_score: Annotated[float, Meta(ge=-1e9, le=1e9)] | None = None
     occurrences: bool = False
     seed: Annotated[int, Meta(ge=0)] = 0
     fields: Fields = Fields()
@@ -111,11 +122,10 @@ def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     merged = dict(base)
     for key, value in changes.items():
         if isinstance(value, Mapping):
-            old = merged.get(key, {})
+            if not isinstance(old := merged.get(key, {}), Mapping):
+                continue  # left for `convert` to refuse
             # Naming another method drops the settings of the one it replaces.
-            same = isinstance(old, Mapping) and old.get("name") == value.get(
-                "name", old.get("name")
-            )
+            same = old.get("name") == value.get("name", old.get("name"))
             merged[key] = _merge(old if same else {}, value)
         elif value is not None:
             merged[key] = value

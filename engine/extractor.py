@@ -28,7 +28,7 @@ ModelSource = str | PathLike[str] | Model
 
 
 class Extractor:
-    """Finds keywords. It holds no state between calls, so threads may share one."""
+    """Finds keywords. No call changes the result of another, and threads may share one."""
 
     def __init__(self, config: Config, model: Model | None = None) -> None:
         self.config, self.model = config, model or Model()

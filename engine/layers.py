@@ -4,9 +4,10 @@ Weights and activations lie on coarse grids, on which every product and sum is e
 So however BLAS orders its additions, a document scores the same in any batch and on any machine.
 """
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keybeam.engine.arrays import Arrays, Doubles, Floats, Ints
 from keybeam.engine.compiling import inlined, kernel
@@ -41,7 +42,7 @@ def snap(value: float | np.float32) -> np.float32:
 
 
 @kernel
-def activate(values: Floats, bias: Floats, floor: float = 0.0) -> Floats:
+def activate(values: Floats, bias: Floats, floor: float) -> Floats:
     """Add the bias, raise to the floor and snap to the grid, in place."""
     for row in range(len(values)):
         for unit in range(len(bias)):
@@ -50,10 +51,10 @@ def activate(values: Floats, bias: Floats, floor: float = 0.0) -> Floats:
 
 
 @kernel
-def add_rows(values: Floats, table: Floats, rows: Ints, step: float = 1.0) -> Floats:
-    """Add to each row of `values` the table's rows that `rows` lists for it, in place."""
+def add_rows(values: Floats, table: NDArray[Any], rows: Ints, step: float) -> Floats:
+    """Add to each row of `values` the table's rows that `rows` lists for it, times `step`."""
     if values.shape[1] % LANES or table.shape[1] != values.shape[1] or len(rows) != len(values):
-        raise ValueError("the shapes do not fit")
+        raise ValueError("a layer must be as wide as its table, and a multiple of LANES")
     for row in range(len(rows)):
         for at in range(0, values.shape[1], LANES):
             add_lanes(values, table, rows, row, at, step)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 import numpy as np
 
@@ -54,15 +54,20 @@ class Model:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
         try:
-            return cls.from_bytes(Path(path).read_bytes(), str(path))
+            with Path(path).open("rb") as file:
+                return cls._from_file(file, str(path))
         except OSError as error:
             raise KeybeamError(f"cannot read the model {path}: {error.strerror}") from None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
+        return cls._from_file(io.BytesIO(data), name)
+
+    @classmethod
+    def _from_file(cls, file: IO[bytes], name: str) -> Self:
         arrays: dict[str, dict[str, Arrays]] = defaultdict(lambda: defaultdict(dict))
         try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            with zipfile.ZipFile(file) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                     raise ValueError(f"it unpacks to more than {MAX_BYTES:,} bytes")
                 header = json.loads(archive.read(_HEADER))
@@ -73,8 +78,9 @@ class Model:
                     )
                 for member in set(archive.namelist()) - {_HEADER}:
                     lang, part, array = member.removesuffix(".npy").split("/")
-                    # Reading a member whole checks its CRC.
-                    arrays[lang][part][array] = np.load(io.BytesIO(archive.read(member)))
+                    with archive.open(member) as stored:
+                        arrays[lang][part][array] = np.lib.format.read_array(stored)
+                        stored.read()  # its CRC is checked at its end
                 if sorted(archive.namelist()) != sorted([_HEADER, *header["arrays"]]):
                     raise ValueError("arrays are missing")
                 config = dict(header["config"])

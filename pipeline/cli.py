@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-import typer
+import click
 
 from keybeam.engine.errors import KeybeamError
 from keybeam.pipeline.commands.adapt import adapt
@@ -14,21 +14,16 @@ from keybeam.pipeline.commands.run import run
 from keybeam.pipeline.commands.train import train
 from keybeam.pipeline.messages import is_interrupt, note, quiet_logs
 
-app = typer.Typer(
+app = click.Group(
+    commands=[extract, run, train, adapt, evaluate, report],
     help="Add keywords to English and Swedish documents.\n\n"
-    "Example: keybeam run --input dump.jsonl.gz --output annotated",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    "\b\nExample: keybeam run --input dump.jsonl.gz --output annotated",
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "show_default": True,
+    },
 )
-
-app.command()(extract)
-app.command()(run)
-app.command()(train)
-app.command()(adapt)
-app.command()(evaluate)
-app.command()(report)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -37,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     quiet_logs()
     try:
         return app(arguments or ["--help"], prog_name="keybeam", standalone_mode=False) or 0
-    except typer.TyperException as error:
+    except click.ClickException as error:
         note(error.format_message())
         return error.exit_code
     except (KeybeamError, OSError) as error:

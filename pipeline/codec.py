@@ -54,10 +54,19 @@ def decode_text(data: bytes) -> str:
 
 def decode_record(data: bytes) -> Record:
     """One JSON object. Raises BadRecord if it is anything else, or past a limit."""
+    record = decode_value(data)
+    if not isinstance(record, dict):
+        raise BadRecord("a record must be a JSON object")
+    if _too_deep(record):
+        raise BadRecord(TOO_DEEP)
+    return record
+
+
+def decode_value(data: bytes) -> Any:
     if len(data) > MAX_RECORD_BYTES:
         raise BadRecord(TOO_LARGE)
     try:
-        record = _decode(decode_text(data))
+        return _decode(decode_text(data))
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
         raise BadRecord(f"not valid JSON: {cause} at character {error.pos + 1}") from None
@@ -65,11 +74,6 @@ def decode_record(data: bytes) -> Record:
         raise BadRecord("a number has too many digits") from None
     except RecursionError:
         raise BadRecord(TOO_DEEP) from None
-    if not isinstance(record, dict):
-        raise BadRecord("a record must be a JSON object")
-    if _too_deep(record):
-        raise BadRecord(TOO_DEEP)
-    return record
 
 
 def encode_record(record: Any) -> bytes:

@@ -20,6 +20,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def escape_controls(json_lines: bytes) -> bytes:
+    """The same JSON values, with an escape for each character that a terminal would act on."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json_lines.decode()).encode()
+
+
 def one_line(text: str) -> str:
     return " ".join(printable(redact(text)).split())
 

@@ -58,6 +58,13 @@ def read(path: str) -> bytes:
         raise KeybeamError(f"cannot read {path}: {error.strerror or error}") from None
 
 
+def check_folder_of(path: str) -> None:
+    """Raise KeybeamError if a file stands where the path needs a folder."""
+    for parent in () if is_url(path) else Path(path).parents:
+        if parent.is_file():
+            raise KeybeamError(f"cannot write {path}: {parent} is a file, not a folder")
+
+
 @contextmanager
 def create(path: str, scratch: str = "") -> Iterator[IO[bytes]]:
     """Write a file that appears whole or not at all. Until then it lies beside, or in `scratch`."""

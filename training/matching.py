@@ -1,6 +1,7 @@
 """When an extracted phrase counts as the keyword that a person gave."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -25,7 +26,7 @@ def normal_form(phrase: str, lang: str) -> str:
 
 
 def words_of(phrase: str) -> list[str]:
-    return _WORD.findall(phrase.lower())
+    return _WORD.findall(unicodedata.normalize("NFC", phrase).lower())
 
 
 def present(keywords: Iterable[str], passages: Sequence[Passage], lang: str) -> set[str]:

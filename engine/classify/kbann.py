@@ -56,5 +56,5 @@ def unit_states(vectors: Doubles, pairs: Ints) -> Doubles:
 def outputs(networks: Doubles, states: Doubles) -> Doubles:
     """Each network's output for each vector, before the activation function."""
     units = networks[:, :-1].reshape(-1, UNIT_WEIGHTS)
-    contributions = sigmoid(units[:, :3] @ _INPUT_STATES) * units[:, 3:]
+    contributions: Doubles = sigmoid(units[:, :3] @ _INPUT_STATES) * units[:, 3:]
     return contributions.reshape(len(networks), -1) @ states.T + networks[:, -1:]

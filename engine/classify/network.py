@@ -80,6 +80,8 @@ def network_inputs(documents: Documents, knowledge: Knowledge) -> Inputs:
 
 
 class Scorer:
+    """The network's forward pass."""
+
     def __init__(self, weights: dict[str, Floats], lexicon: Lexicon) -> None:
         self.weights, self.words = weights, WordTable(weights["words"], lexicon)
 

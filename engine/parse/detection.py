@@ -30,6 +30,8 @@ _NAMES = {
     "swedish": "sv",
     "svenska": "sv",
 }
+# "se" is Northern Sami, but far more often Sweden's country code: the text has to tell.
+_NO_ANSWERS = frozenset(f"{UNDETERMINED} unknown auto na n/a nan none null undefined se".split())
 
 
 def declared_language(value: Any) -> str | None:
@@ -37,7 +39,7 @@ def declared_language(value: Any) -> str | None:
     if not isinstance(value, str):
         return None
     primary = re.split("[-_]", value.strip().lower())[0]
-    if primary in ("", UNDETERMINED, "unknown", "auto"):
+    if primary in _NO_ANSWERS or not primary[:1].isalpha():
         return None
     code = _NAMES.get(primary, primary)
     return code if code in LANGUAGES else value

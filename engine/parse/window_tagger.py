@@ -66,8 +66,9 @@ def _tag_windows(embedded: Floats, rows: Ints, weights: dict[str, Floats], tags:
 @kernel
 def _pick(logits: Floats, bias: Floats, tags: Bytes) -> None:
     """Each token's best tag. With a row for each tag, many tokens are compared at once."""
-    best, best_tag = logits[0] + bias[0], np.zeros(logits.shape[1], np.int32)
-    for tag in range(1, len(logits)):
+    best = np.full(logits.shape[1], -np.inf, np.float32)
+    best_tag = np.zeros(len(best), np.int32)
+    for tag in range(len(logits)):
         for token in range(len(best)):
             logit = logits[tag, token] + bias[tag]
             best_tag[token] = np.int32(tag) if logit > best[token] else best_tag[token]

@@ -1,19 +1,19 @@
 """`keybeam adapt`: document frequencies from an unlabelled dump."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Any
 
-from typer import Option
+import click
 
 from keybeam.engine.errors import KeybeamError
+from keybeam.engine.model import Part
 from keybeam.pipeline.commands.model_file import check_output, write_model
 from keybeam.pipeline.commands.options import (
     OUTPUT_OPTIONS,
-    BeamArguments,
-    Inputs,
-    Runner,
     Shared,
-    Workers,
+    inputs_option,
+    output_option,
+    with_runner,
     with_shared,
 )
 from keybeam.pipeline.jobs.job import Job
@@ -23,34 +23,25 @@ from keybeam.pipeline.progress import progress_bar
 _REASONS_SHOWN = 5
 
 
+@click.command()
+@inputs_option()
+@output_option()
+@with_runner
 @with_shared(without=("top", "min_score", "keywords_field", *OUTPUT_OPTIONS))
-def adapt(
-    shared: Shared,
-    inputs: Inputs,
-    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
-    workers: Workers = None,
-    runner: Runner = Job.runner,
-    beam_arguments: BeamArguments = None,
-) -> None:
-    """Learn which phrases are everywhere in your documents, so that they stop being keywords.
+def adapt(shared: Shared, output: str, **options: Any) -> None:
+    """Learn which phrases are everywhere in your documents.
 
+    Those then stop being keywords.
+
+    \b
     Example: keybeam adapt --input 'site/*.jsonl' --output site.model
     """
-    from keybeam.engine.model import Part
     from keybeam.pipeline.jobs.adapt import count_frequencies
     from keybeam.training.building import build_model
 
     check_output(output)
     extractor = shared.extractor()
-    job = Job(
-        inputs=tuple(inputs),
-        output=output,
-        config=extractor.config,
-        model=shared.model,
-        runner=runner,
-        workers=workers,
-        beam_arguments=tuple(beam_arguments or ()),
-    )
+    job = Job(output=output, config=extractor.config, model=shared.model_path, **options)
     with progress_bar() as progress:
         frequencies, skipped = count_frequencies(job, progress)
     for reason, count in skipped.most_common(_REASONS_SHOWN):

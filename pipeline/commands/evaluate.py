@@ -1,50 +1,70 @@
 """`keybeam evaluate`: how well extracted keywords agree with the records' own."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+import click
 import msgspec
-from typer import Option
 
-from keybeam.engine.config import Config, load_config
+from keybeam.engine import Extractor
+from keybeam.engine.config import Config
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.commands.labelled import FromScratch, Seed, print_scores, read_collections
-from keybeam.pipeline.commands.options import OUTPUT_OPTIONS, Inputs, Shared, with_shared
+from keybeam.engine.model import Model
+from keybeam.engine.stages import Stages, stages_by_language
+from keybeam.pipeline.commands.labelled import print_scores, read_collections, with_training
+from keybeam.pipeline.commands.options import (
+    OUTPUT_OPTIONS,
+    Shared,
+    count,
+    flag,
+    inputs_option,
+    with_shared,
+)
 from keybeam.pipeline.messages import note
 from keybeam.pipeline.progress import progress_bar
 from keybeam.training.matching import Match
 
 if TYPE_CHECKING:
-    from keybeam.engine.model import Model
-    from keybeam.engine.stages import Stages
     from keybeam.training.labelled import Collection
 
 
+@click.command()
+@inputs_option()
+@click.option(
+    "--config",
+    "configs",
+    multiple=True,
+    metavar="NAME|FILE",
+    help="A preset or a TOML file. Repeats.",
+)
+@count("--folds", 2, "Train and score by N-fold cross-validation.")
+@count("--repeats", 1, "Average over N cross-validations.", default=1)
+@click.option(
+    "--match",
+    type=click.Choice(Match, case_sensitive=False),
+    default=Match.STEMMED,
+    help="What counts as a hit.",
+)
+@flag("--gold-count", help="A ranker gives as many keywords as the document has.")
+@with_training
+@flag("--json", "as_json", help="Write a JSON line for each config.")
 @with_shared(without=("config", *OUTPUT_OPTIONS))
 def evaluate(
     shared: Shared,
-    inputs: Inputs,
-    configs: Annotated[
-        list[str] | None,
-        Option("--config", metavar="NAME|FILE", help="A preset or a TOML file. Repeats."),
-    ] = None,
-    folds: Annotated[
-        int | None, Option(min=2, metavar="N", help="Train and score by N-fold cross-validation.")
-    ] = None,
-    repeats: Annotated[
-        int, Option(min=1, metavar="N", help="Average over N cross-validations.")
-    ] = 1,
-    match: Annotated[Match, Option(help="What counts as a hit.")] = Match.STEMMED,
-    gold_count: Annotated[
-        bool,
-        Option("--gold-count", help="A ranker gives as many keywords as the document has."),
-    ] = False,
-    seed: Seed = None,
-    from_scratch: FromScratch = False,
-    as_json: Annotated[bool, Option("--json", help="Write a JSON line for each config.")] = False,
+    inputs: Sequence[str],
+    configs: Sequence[str],
+    folds: int | None,
+    repeats: int,
+    match: Match,
+    gold_count: bool,
+    seed: int | None,
+    from_scratch: bool,
+    as_json: bool,
 ) -> None:
-    """Score a model, or several configs, against the records' own keywords.
+    """Score a model or configs against the records' own keywords.
 
+    \b
     Example: keybeam evaluate --input labelled.jsonl --folds 10 --config thesis-svm
     """
     from keybeam.training import evaluation
@@ -53,15 +73,14 @@ def evaluate(
 
     if folds is None and (repeats > 1 or from_scratch):
         raise KeybeamError("--repeats and --from-scratch are for cross-validation; add --folds N")
-    if gold_count and shared.top:
+    if gold_count and shared.settings["top"]:
         raise KeybeamError("--gold-count and --top both say how many keywords; choose one")
     protocol = evaluation.Protocol(match, gold_count, folds, repeats, from_scratch)
-    model, settings = shared.read_model(), {**shared.settings(), "seed": seed}
     entrants = {}
     for source in [*configs] if configs else [None]:
-        name = source or shared.model or "default"
-        config = load_config(model.config if model else None, source, settings)
-        entrants[name] = config, _stages(name, config, model, folds)
+        name = source or shared.model_path or "default"
+        config = shared.load_config(source, seed=seed)
+        entrants[name] = config, _stages(name, config, shared.model, folds)
 
     # Configs that agree on how to read and parse the input share that work.
     collections: dict[bytes, dict[str, Collection]] = {}
@@ -85,12 +104,7 @@ def evaluate(
         print_scores(rows)
 
 
-def _stages(
-    name: str, config: Config, model: "Model | None", folds: int | None
-) -> "dict[str, Stages]":
-    from keybeam.engine import Extractor
-    from keybeam.engine.stages import stages_by_language
-
+def _stages(name: str, config: Config, model: Model | None, folds: int | None) -> dict[str, Stages]:
     if folds:
         return stages_by_language(config, model)
     stages = Extractor(config, model).stages
@@ -120,7 +134,7 @@ def _scorable(
             f"--folds {folds} needs {fewest} labelled documents in one language, "
             f"not {max(counts.values())}"
         )
-    for lang, count in counts.items():
-        if count < fewest:
-            note(f"{lang} is left out: --folds needs {fewest} labelled documents, not {count}")
-    return {lang: collections[lang] for lang, count in counts.items() if count >= fewest}
+    for lang, size in counts.items():
+        if size < fewest:
+            note(f"{lang} is left out: --folds needs {fewest} labelled documents, not {size}")
+    return {lang: collections[lang] for lang, size in counts.items() if size >= fewest}

@@ -1,12 +1,11 @@
-"""What `train` and `evaluate` share: reading labelled input, and showing scores."""
+"""What `train` and `evaluate` share: options, reading labelled input, and showing scores."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Option
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from keybeam.engine.config import Config
 from keybeam.engine.errors import KeybeamError
+from keybeam.pipeline.commands.options import Command, count, flag
 from keybeam.pipeline.messages import note, one_line
 from keybeam.pipeline.sources.files import read_batches
 from keybeam.pipeline.sources.source import refuse_damage
@@ -14,19 +13,18 @@ from keybeam.pipeline.sources.source import refuse_damage
 if TYPE_CHECKING:
     from keybeam.training.labelled import Collection
 
-Seed = Annotated[
-    int | None, Option(min=0, metavar="N", help="For splits and training. Default: 0.")
-]
-FromScratch = Annotated[
-    bool,
-    Option("--from-scratch", help="Do not start from the shipped model's or --model's weights."),
-]
-
 _REJECTS_SHOWN = 10
 _COLUMNS = ("documents", "assigned", "correct", "P", "R", "F", "F@5", "F@10", "F@gold")
 
 
-def read_collections(inputs: list[str], config: Config) -> "dict[str, Collection]":
+def with_training(command: Command) -> Command:
+    """`seed` and `from_scratch`."""
+    seed = count("--seed", 0, "For splits and training. Default: 0.")
+    anew = flag("--from-scratch", help="Do not start from the shipped or --model's weights.")
+    return seed(anew(command))
+
+
+def read_collections(inputs: Sequence[str], config: Config) -> "dict[str, Collection]":
     """Each language's documents. Standard error is told of the records that are no examples."""
     from keybeam.training.labelled import read_labelled
 
@@ -36,8 +34,10 @@ def read_collections(inputs: list[str], config: Config) -> "dict[str, Collection
         note(f"{reject.origin.place()}: {reject.reason}")
     if reading.rejected:
         note(f"records that could not be read: {len(reading.rejected):,}")
-    for reason, count in reading.unusable.items():
-        note(f"records {reason}: {count:,}")
+    for reason, number in reading.unusable.items():
+        note(f"records {reason}: {number:,}")
+    if not reading.languages and not reading.unusable:
+        raise KeybeamError("the input holds no records that can be read")
     if not reading.languages:
         raise KeybeamError("the input holds no document in English or Swedish")
     return reading.languages

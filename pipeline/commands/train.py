@@ -1,47 +1,53 @@
 """`keybeam train`: a model from labelled records."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from typer import Option
+import click
 
 from keybeam.engine.config import Config, load_config
 from keybeam.engine.errors import KeybeamError
-from keybeam.pipeline.commands.labelled import FromScratch, Seed, print_scores, read_collections
+from keybeam.engine.model import Model
+from keybeam.engine.stages import Stages, stages_by_language
+from keybeam.pipeline.commands.labelled import print_scores, read_collections, with_training
 from keybeam.pipeline.commands.model_file import check_output, write_model
-from keybeam.pipeline.commands.options import OUTPUT_OPTIONS, Inputs, Shared, with_shared
+from keybeam.pipeline.commands.options import (
+    OUTPUT_OPTIONS,
+    Shared,
+    inputs_option,
+    output_option,
+    with_shared,
+)
 from keybeam.pipeline.messages import note, one_line
 from keybeam.pipeline.progress import progress_bar
 
 if TYPE_CHECKING:
-    from keybeam.engine.stages import Stages
     from keybeam.training.corpus import Corpus
 
 
+@click.command()
+@inputs_option()
+@output_option()
+@with_training
 @with_shared(without=("top", "min_score", *OUTPUT_OPTIONS))
 def train(
-    shared: Shared,
-    inputs: Inputs,
-    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
-    seed: Seed = None,
-    from_scratch: FromScratch = False,
+    shared: Shared, inputs: Sequence[str], output: str, seed: int | None, from_scratch: bool
 ) -> None:
-    """Learn from records that have "keywords", and write a model for --model.
+    """Learn from records that have "keywords".
 
-    It first trains on four fifths of the documents, to show a score on the rest.
+    It writes a model for --model. It first trains on four fifths of the documents, to show a
+    score on the rest.
 
+    \b
     Example: keybeam train --input labelled.jsonl --output my.model
     """
-    from keybeam.engine.stages import stages_by_language
     from keybeam.training import trainers
     from keybeam.training.building import build_model
     from keybeam.training.corpus import Corpus
     from keybeam.training.trainers.lesson import TooLittleData
 
     check_output(output)
-    start = shared.read_model()
-    carried = start.config if start else None
-    config = load_config(carried, shared.config, shared.settings(), {"seed": seed})
+    start, config = shared.model, shared.load_config(seed=seed)
     starting = stages_by_language(config, start)
     trained, failures = {}, []
     for lang, collection in read_collections(inputs, config).items():
@@ -61,18 +67,18 @@ def train(
     for lang, stages in starting.items():
         if lang not in trained and not stages.can_run():
             print(f"Documents in {lang} get the default selector and classifier.")
-        elif lang not in trained and stages.knowledge.learned and _methods_differ(config, carried):
+        elif lang not in trained and stages.knowledge.learned and _methods_differ(config, start):
             note(f"{lang} was trained under other methods than the model now has; train it again")
 
 
-def _methods_differ(config: Config, carried: Mapping[str, Any] | None) -> bool:
-    earlier = load_config(carried)
+def _methods_differ(config: Config, start: Model | None) -> bool:
+    earlier = load_config(start.config if start else None)
     return any(
         getattr(config, s) != getattr(earlier, s) for s in ("tagger", "selector", "classifier")
     )
 
 
-def _show_held_out(stages: "Stages", corpus: "Corpus", from_scratch: bool) -> None:
+def _show_held_out(stages: Stages, corpus: "Corpus", from_scratch: bool) -> None:
     from keybeam.training.evaluation import before_and_after
 
     lang = stages.knowledge.language.code

@@ -22,7 +22,7 @@ from keybeam.pipeline.jobs.job import Job, is_runner
 from keybeam.pipeline.jobs.runners import temp_location
 from keybeam.pipeline.jobs.workers import run_splits
 from keybeam.pipeline.progress import Progress
-from keybeam.pipeline.sources.files import check_text_field
+from keybeam.pipeline.sources.files import check_fields
 from keybeam.pipeline.sources.listing import list_inputs
 from keybeam.pipeline.sources.read_splits import ReadSplits
 from keybeam.pipeline.sources.source import refuse_damage
@@ -37,7 +37,7 @@ def count_frequencies(
 ) -> tuple[dict[str, DocumentFrequencies], Counter[str]]:
     """Each language's document frequencies, and how many records were skipped, by reason."""
     files = list_inputs(job.inputs).files
-    check_text_field(files, job.config.fields)
+    check_fields(files, job.config.fields)
     splits = plan(files, _SPLIT_BYTES)
     frequencies: dict[str, DocumentFrequencies] = defaultdict(DocumentFrequencies)
     skipped: Counter[str] = Counter()

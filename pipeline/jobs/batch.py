@@ -22,7 +22,7 @@ from keybeam.pipeline.sinks.folder import Folder
 from keybeam.pipeline.sinks.parts import Destination, Parts
 from keybeam.pipeline.sinks.remote import remote_sink
 from keybeam.pipeline.sinks.summary import Summary, Tally
-from keybeam.pipeline.sources.files import check_text_field
+from keybeam.pipeline.sources.files import check_fields
 from keybeam.pipeline.sources.listing import list_inputs
 from keybeam.pipeline.sources.source import File
 from keybeam.pipeline.sources.splits import Split, plan
@@ -34,7 +34,7 @@ def annotate(job: Job, progress: Progress = lambda share: None) -> Summary:
     outputs = [each for each in (job.output, job.rejected) if each and is_folder(each)]
     _check_options(job, outputs)
     files, skipped = list_inputs(job.inputs, outputs)
-    check_text_field(files, job.config.fields)
+    check_fields(files, job.config.fields)
     splits = plan(files, round(job.part_megabytes * 1e6) if job.part_megabytes else None)
     run = _digest(job, splits, outputs)
     destination = _destination(job, files, run)
@@ -68,7 +68,8 @@ def annotate(job: Job, progress: Progress = lambda share: None) -> Summary:
             run=run,
         )
         for folder in folders:
-            folder.finish(summary)
+            only_rejects = folder.name != job.output
+            folder.finish(msgspec.structs.replace(summary, only_rejects=only_rejects))
     if not outputs and not storage.walk(ledger.file("rejected")):
         storage.remove_folder(ledger.path)
     return summary
@@ -139,6 +140,9 @@ def _start(folders: list[Folder], run: str, files: list[File], job: Job) -> None
                 f"the run in {folder.name} had other input or settings, so it cannot be resumed; "
                 "give the same ones, or start afresh with --overwrite"
             )
+        earlier = folder.summary()
+        if earlier and not earlier.only_rejects and folder.name != job.output:
+            raise KeybeamError(f"{folder.name} holds a run's records; choose another --rejected")
         # A run that was stopped as it began has finished nothing.
         folder.check_free(inputs, job.overwrite or (job.resume and folder.run() is not None))
     for folder in folders:

@@ -7,18 +7,20 @@ from keybeam.engine.batch import Batch, Reject
 from keybeam.engine.config import Fields
 from keybeam.engine.records import Record
 from keybeam.pipeline import storage
+from keybeam.pipeline.addresses import is_folder
 from keybeam.pipeline.report.document import Document, as_document
+from keybeam.pipeline.sinks.folder import Folder
 from keybeam.pipeline.sources.files import read_files
 from keybeam.pipeline.sources.listing import list_inputs
 from keybeam.pipeline.sources.source import File, refuse_damage
 
 
 class Output:
-    """`rejected` names more folders of rejects, beside each input's own `rejected/`."""
+    """`rejected` names more folders of rejects, beside those of each input's own run."""
 
     def __init__(self, inputs: Sequence[str], rejected: Sequence[str], fields: Fields) -> None:
         self._fields = fields
-        folders = [*rejected, *(storage.join(each, "rejected") for each in inputs)]
+        folders = [*rejected, *map(_rejects_of, inputs)]
         self._rejects = list_inputs(
             each for each in folders if each in rejected or _has_parts(each)
         ).files
@@ -47,6 +49,14 @@ class Output:
         for batch in read_files(files, self._fields):
             refuse_damage(batch.rejected)
             yield batch
+
+
+def _rejects_of(name: str) -> str:
+    """Where the run's summary says, if that folder still belongs to the run."""
+    summary = Folder.at(name).summary()
+    if summary and is_folder(summary.rejects) and Folder.at(summary.rejects).run() == summary.run:
+        return summary.rejects
+    return storage.join(name, "rejected")
 
 
 def _has_parts(folder: str) -> bool:

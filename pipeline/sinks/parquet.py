@@ -19,9 +19,8 @@ from keybeam.pipeline.codec import encode_record
 from keybeam.pipeline.sinks.parts import Write
 from keybeam.pipeline.sources import parquet as source
 from keybeam.pipeline.sources.files import sample
+from keybeam.pipeline.sources.parquet import EXTRA
 from keybeam.pipeline.sources.source import READ_ERRORS, File, open_source, suffix
-
-EXTRA = "_extra"
 
 _MISFITS = (pa.ArrowException, OverflowError, TypeError, ValueError)
 _ROW_GROUP_BYTES = 32_000_000

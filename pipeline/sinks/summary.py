@@ -42,6 +42,7 @@ class Summary(msgspec.Struct, kw_only=True):
     rejects: str
     seconds: float
     run: str  # a digest of the input and the settings
+    only_rejects: bool = False  # whether the records are elsewhere than in this folder
 
     def line(self) -> str:
         languages = ", ".join(f"{code} {amount:,}" for code, amount in self.languages.items())

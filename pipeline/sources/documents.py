@@ -1,8 +1,9 @@
 """Files that each hold one document: text, Markdown and HTML."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
+from typing import Any
 
 from keybeam.engine.batch import Reject
 from keybeam.engine.config import Fields
@@ -57,7 +58,14 @@ def _markdown_page(markdown: str) -> Page:
         markdown = markdown[front.end() :]
         if named := _TITLE.search(front[2]):
             title = named[1].strip().strip("\"'")
-    return read_page(MarkdownIt().enable(["table", "strikethrough"]).render(markdown), title)
+    parser = MarkdownIt().enable(["table", "strikethrough"])
+    # Prose may name a tag, and a <select> that is never closed would hide all that follows.
+    parser.add_render_rule("html_inline", _drop_tag)
+    return read_page(parser.render(markdown), title)
+
+
+def _drop_tag(renderer: object, tokens: Sequence[Any], at: int, *_: object) -> str:
+    return "<br>" if tokens[at].content.lower().startswith("<br") else ""
 
 
 def _labels(file: File) -> list[str] | None:

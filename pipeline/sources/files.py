@@ -9,8 +9,9 @@ from typing import NamedTuple
 from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS, Batch, Origin, Reject
 from keybeam.engine.config import Fields
 from keybeam.engine.errors import KeybeamError
-from keybeam.engine.records import Record, field_names, has_text
+from keybeam.engine.records import Record, field_names, find, has_text
 from keybeam.pipeline import storage
+from keybeam.pipeline.messages import note
 from keybeam.pipeline.sources import parquet
 from keybeam.pipeline.sources.formats import reader_for
 from keybeam.pipeline.sources.listing import list_inputs
@@ -33,7 +34,7 @@ def read_batches(inputs: Iterable[str], fields: Fields) -> Iterator[Batch]:
     Raises KeybeamError at once for a missing input or a missing text field.
     """
     files = list_inputs(inputs).files
-    check_text_field(files, fields)
+    check_fields(files, fields)
     return read_files(files, fields)
 
 
@@ -83,17 +84,25 @@ def sample(files: list[File], fields: Fields, batches: int) -> Iterator[Record]:
             yield from read.batch.records
 
 
-def check_text_field(files: list[File], fields: Fields) -> None:
-    """Raise KeybeamError, listing the fields that exist, if the records have no text field."""
+def check_fields(files: list[File], fields: Fields) -> None:
+    """Raise KeybeamError, listing the fields that exist, if the records have no text field.
+
+    Another field that was named and is not there gets a note, since few records may have it.
+    """
     names: dict[str, None] = {}
-    count = 0
+    unseen = {fields.title, *fields.text, *fields.html} - {Fields().title, *Fields().text}
+    count, is_readable = 0, False
     for record in sample(files, fields, max(1, _SAMPLED_BATCHES // max(1, len(files)))):
-        if has_text(record, fields):
+        is_readable = is_readable or has_text(record, fields)
+        unseen = {path for path in unseen if not any(find(record, path))}
+        if is_readable and not unseen:
             return
         count += 1
         if count <= 100:
             names.update(dict.fromkeys(field_names(record)))
-    if count:
+    if is_readable:
+        note(f"no {' or '.join(map(repr, sorted(unseen)))} field in the first {count:,} records")
+    elif count:
         raise KeybeamError(
             f"no {' or '.join(map(repr, fields.text))} field in the first records ({count:,} "
             f"read); give --text-field one of: {', '.join(islice(names, 40))}"

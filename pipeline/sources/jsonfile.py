@@ -19,8 +19,9 @@ _OBJECT_LINE = re.compile(rb"^\{[^\r\n]*\}[ \t]*\r?\n", re.MULTILINE)
 _LAID_OUT = re.compile(rb"^[\[{]\s*$|\}\r\{", re.MULTILINE)
 _BETWEEN = re.compile(rb"(?:[\s,]|" + _BOM + rb")*+")
 _STRAY = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^,\[\]{"])*+', re.DOTALL)
-_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
-_STRING_BODY = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
+_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+")*+', re.DOTALL)
+_STRING_BODY = re.compile(rb'(?:[^"\\\n]++|\\.)*+', re.DOTALL)
+_WHOLE_LINE = re.compile(rb"\{.*\},?[ \t\r]*")
 _CHUNK_BYTES = 8_192  # what a decompressor hands over at a time
 
 Piece = tuple[int, bytes]  # a record's first line, and its JSON
@@ -126,7 +127,7 @@ class _Scanner:
         buffer = self._buffer
         kept = b""  # the start of a value that is past the limit
         at = depth = 0
-        in_string = False
+        in_string, is_first_break = False, True
         while True:
             at = _end(_STRING_BODY if in_string else _TO_BRACKET, buffer, at)
             mark = buffer[at : at + 1]
@@ -136,6 +137,11 @@ class _Scanner:
                     kept = kept or start
                 if not self._fill():
                     raise EOFError(f"the JSON value on line {self._line} never ends")
+                continue
+            if mark == b"\n":  # in a string: a stray quote, if the line looks like a whole record
+                if is_first_break and _WHOLE_LINE.fullmatch(buffer, 0, at):
+                    return self._take(at).rstrip(b", \t\r")
+                at, is_first_break = at + 1, False
                 continue
             at += 1
             if mark == b'"':

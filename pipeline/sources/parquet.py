@@ -1,17 +1,22 @@
 """Parquet files. pyarrow is slow to import, so it is loaded when one is opened."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from keybeam.engine.batch import BATCH_CHARACTERS, BATCH_RECORDS
 from keybeam.engine.config import Fields
+from keybeam.engine.errors import BadRecord
+from keybeam.pipeline.codec import decode_value
 from keybeam.pipeline.sources.source import Item, Section, Source
+
+EXTRA = "_extra"  # in our own output: a JSON object of the values that fit no column
 
 
 def read(source: Source, fields: Fields) -> Iterator[Item]:
     with opened(source) as file:
         start, stop, line = source.section or (0, file.num_row_groups, 1)
+        has_extra = any(each.name == EXTRA and _is_json(each.type) for each in file.schema_arrow)
         for index in range(start, stop):
             group = file.metadata.row_group(index)
             fitting = BATCH_CHARACTERS * group.num_rows // max(1, group.total_byte_size)
@@ -19,7 +24,10 @@ def read(source: Source, fields: Fields) -> Iterator[Item]:
             for rows in file.iter_batches(step, [index], use_threads=False):
                 names, size = rows.schema.names, rows.nbytes // max(1, len(rows))
                 for values in zip(*map(_values, rows.columns), strict=True):
-                    yield line, size, dict(zip(names, values, strict=True))
+                    record = dict(zip(names, values, strict=True))
+                    if has_extra and isinstance(record[EXTRA], dict | None):
+                        record |= record.pop(EXTRA) or {}
+                    yield line, size, record
                     line += 1
 
 
@@ -55,7 +63,17 @@ def _values(column: Any) -> list[Any]:
         values: list[Any] = column.to_pylist(maps_as_pydicts="strict")
     except (ValueError, KeyError, OverflowError):  # such as nanoseconds, or the year 10000
         values = [_value(column.slice(row, 1)) for row in range(len(column))]
-    return values
+    return list(map(_decoded, values)) if _is_json(column.type) else values
+
+
+def _is_json(kind: Any) -> bool:
+    return getattr(kind, "extension_name", None) == "arrow.json"
+
+
+def _decoded(cell: Any) -> Any:
+    with suppress(BadRecord):
+        return decode_value(cell.encode()) if isinstance(cell, str) else cell
+    return cell
 
 
 def _value(cell: Any) -> Any:

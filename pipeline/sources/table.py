@@ -1,24 +1,16 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import IO
 
 from keybeam.engine.batch import Reject
 from keybeam.engine.config import Fields
 from keybeam.pipeline.codec import MAX_RECORD_BYTES
+from keybeam.pipeline.sources.header import LINES_ABOVE_HEADER, Header, find_header
 from keybeam.pipeline.sources.source import Item, Source, too_large, undecodable
-
-_SEPARATORS = "\t,;|"  # a table with one column gets the first, which prose is least likely to hold
-_LINES_ABOVE_HEADER = 50
-
-
-class _Header(NamedTuple):
-    line: int
-    separator: str
-    cells: list[str]
 
 
 def read(source: Source, fields: Fields) -> Iterator[Item]:
@@ -26,11 +18,11 @@ def read(source: Source, fields: Fields) -> Iterator[Item]:
     lines = _Lines(source.text(newline=""))
     texts = {name.casefold() for name in (*fields.text, *fields.html)}
     others = {name.casefold() for name in (fields.id, fields.title, fields.lang, fields.keywords)}
-    header = _find_header(lines.peek(_LINES_ABOVE_HEADER), texts, others)
+    header = find_header(lines.peek(LINES_ABOVE_HEADER), texts, others)
     if header is None:
         return
     deque(islice(lines, header.line), maxlen=0)
-    names = _column_names(header.cells)
+    names = header.column_names()
     unnamed = [name for name, cell in zip(names, header.cells, strict=True) if not cell.strip()]
     # Spreadsheets may leave out a row's last, empty cells, but a row without its text is broken.
     needed = max((n for n, name in enumerate(names, 1) if name.casefold() in texts), default=1)
@@ -50,7 +42,7 @@ def read(source: Source, fields: Fields) -> Iterator[Item]:
             yield line, len(raw), undecodable(raw) or record
 
 
-def _rows(lines: "_Lines", header: _Header) -> Iterator[tuple[int, str, list[str] | Reject]]:
+def _rows(lines: "_Lines", header: Header) -> Iterator[tuple[int, str, list[str] | Reject]]:
     """Each row's first line, its text and its cells."""
     spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=spaced, strict=True)
@@ -59,6 +51,8 @@ def _rows(lines: "_Lines", header: _Header) -> Iterator[tuple[int, str, list[str
         cells: list[str] | Reject
         try:
             cells = next(reader)
+            if len(lines.row) > 1 and _are_rows(lines.row, header):
+                raise csv.Error("two stray quotes have paired up")
         except StopIteration:
             return
         except csv.Error:
@@ -76,40 +70,10 @@ def _rows(lines: "_Lines", header: _Header) -> Iterator[tuple[int, str, list[str
         yield line, raw, too_large(raw) if len(raw) >= MAX_RECORD_BYTES else cells
 
 
-def _find_header(lines: list[str], texts: set[str], others: set[str]) -> _Header | None:
-    """The line that names most of the wanted fields. Failing that, the first of a regular table."""
-    candidates = [
-        _Header(number, separator, next(csv.reader([line[:100_000]], delimiter=separator)))
-        for number, line in enumerate(lines, 1)
-        for separator in _SEPARATORS
-    ]
-    shapes = Counter((each.separator, len(each.cells)) for each in candidates)
-    best, best_rank = None, (0, False, 0, 0)
-    for each in candidates:
-        names = [name for cell in each.cells if (name := _name(cell).casefold())]
-        wanted = 2 * len(texts.intersection(names)) + len(others.intersection(names))
-        regularity = shapes[each.separator, len(each.cells)] if len(names) > 1 else 0
-        rank = (wanted, len(names) > 1, regularity, len(names))
-        # Below a header, a cell that happens to say "text" does not make its row another.
-        is_data = len(names) == 1 or any(name.isdigit() or len(name) > 60 for name in names)
-        is_below_header = best and best.line < each.line and len(names) <= best_rank[-1]
-        if rank > best_rank and not (is_data and is_below_header and best_rank[1]):
-            best, best_rank = each, rank
-    return best
-
-
-def _name(cell: str) -> str:
-    return cell.strip().strip('"')
-
-
-def _column_names(cells: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for number, cell in enumerate(cells, 1):
-        name = _name(cell) or "column"
-        while name in names or name == "column" != _name(cell):
-            name = f"{name}_{number}"
-        names[name] = None
-    return list(names)
+def _are_rows(lines: list[str], header: Header) -> bool:
+    """Whether each line has a whole row's tabs. The lines of one quoted cell hardly would."""
+    tabs = len(header.cells) - 1
+    return header.separator == "\t" and tabs > 0 and all(line.count("\t") == tabs for line in lines)
 
 
 class _Lines:

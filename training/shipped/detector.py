@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keybeam.engine.arrays import Arrays, code_points, pack
+from keybeam.engine.compiling import kernel
 from keybeam.engine.errors import import_extra
 from keybeam.engine.languages import LANGUAGES
 from keybeam.engine.parse.detection import STEPS_PER_NAT, trigram_row, word_cell
@@ -16,6 +17,8 @@ WORD_ROWS, TRIGRAM_ROWS = 2**16, 2**14
 RAREST = 2e-8  # the frequency assumed for a word that a language's list lacks
 STRONGEST_WORD = 9  # nats; one name or quotation must not decide
 TRIGRAM_WEIGHT = 0.4  # trigrams overlap, so each says less than it seems to
+
+_trigram_row, _word_cell = kernel(trigram_row), kernel(word_cell)
 
 
 def build_detector() -> Arrays:
@@ -31,12 +34,12 @@ def build_detector() -> Arrays:
             importance[word] = max(importance.get(word, 0), weight)
             text = code_points(word)
             for middle in range(len(text)):
-                trigrams[trigram_row(text, middle, TRIGRAM_ROWS), column] += 1
+                trigrams[_trigram_row(text, middle, TRIGRAM_ROWS), column] += 1
 
     checks = np.zeros(WORD_ROWS, np.uint16)
     words = np.ones((WORD_ROWS, len(codes)))
     for word in sorted(importance, key=lambda word: -importance[word]):
-        row, check = word_cell(code_points(word), 0, len(word), WORD_ROWS)
+        row, check = _word_cell(code_points(word), 0, len(word), WORD_ROWS)
         if not checks[row]:  # the commoner word keeps the row
             checks[row] = check
             words[row] = [frequencies.get(word, 0) + RAREST for frequencies in lists]

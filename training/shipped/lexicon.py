@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keybeam.engine.arrays import Arrays, Ints, code_points, pack
+from keybeam.engine.compiling import kernel
 from keybeam.engine.errors import import_extra
 from keybeam.engine.languages import Language
 from keybeam.engine.lemmatize.stems import stems
@@ -18,6 +19,8 @@ from keybeam.training.shipped.dictionary import Dictionary, English, Swedish
 from keybeam.training.shipped.vectors import Encoder, word_vectors
 
 PUNCTUATION = list(".,:;!?()[]\"'-/%$&*=+“”–—")
+
+_head_start = kernel(head_start)
 
 
 class Recipe(NamedTuple):
@@ -109,7 +112,7 @@ def _splitter(heads: Collection[str]) -> Callable[[str], tuple[str, str]]:
     index, is_head = index_of(as_lines(["", *heads])), np.arange(len(heads) + 1) > 0
 
     def split(word: str) -> tuple[str, str]:
-        at = 0 if word in heads else head_start(index, is_head, code_points(word), 0, len(word))
+        at = 0 if word in heads else _head_start(index, is_head, code_points(word), 0, len(word))
         return word[:at], word[at:]
 
     return split

@@ -68,7 +68,9 @@ def train_tagger(sentences: Sequence[Sentence], knowledge: Knowledge, seed: int)
             kept = traits[word] * (random.random(traits[word].shape, np.float32) >= FORGET)
             mask = dropout.mask((len(word), EMBEDDING)) * (word >= 0)[:, None]
             embedded = vectors[word] @ weights["vector"] + weights["embedding_bias"]
-            window = (add_rows(embedded, weights["traits"], kept) * mask).reshape(len(rows), -1)
+            window = (add_rows(embedded, weights["traits"], kept, 1.0) * mask).reshape(
+                len(rows), -1
+            )
             logits = layers.forward(window @ weights["hidden"] + weights["hidden_bias"])
             error = softmax(logits, axis=1)
             error[np.arange(len(rows)), tags[rows]] -= 1

@@ -75,7 +75,7 @@ class Trainee:
         self.seen = features, vectors, roles
         sums = features @ weights["features"] + weights["features_bias"]
         sums += vectors @ weights["words"].reshape(-1, sums.shape[1])
-        return self.layers.forward(add_rows(sums, weights["roles"], roles))[:, 0]
+        return self.layers.forward(add_rows(sums, weights["roles"], roles, 1.0))[:, 0]
 
     def backward(self, error: Floats) -> Weights:
         features, vectors, roles = self.seen

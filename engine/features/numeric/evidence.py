@@ -66,13 +66,14 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
     title_end, lead_end = _openings(tokens, shape, place)
     family, bounds = number_keys(documents.lemmas.stem, tokens.bounds)
     uses, first_use, is_in_title, salience = _families(family, bounds, place, zipf, title_end)
+    before, after, opens_run, closes_run = _neighbours(tokens.flags, role, place)
+    topic, lead = _likeness(bounds, first_use, salience, lead_end, vector_row, lexicon.vectors)
     return Evidence(
-        *(tokens.bounds, title_end, lead_end),
-        *(tokens.flags, shape, role, *_neighbours(tokens.flags, role, place)),
-        *(characters, is_unlisted, scaled_zipf, family),
-        *(uses, first_use, is_in_title, salience),
-        *_likeness(bounds, first_use, salience, lead_end, vector_row, lexicon.vectors),
-    )
+        tokens.bounds, title_end, lead_end,
+        tokens.flags, shape, role, before, after, opens_run, closes_run,
+        characters, is_unlisted, scaled_zipf, family,
+        uses, first_use, is_in_title, salience, topic, lead,
+    )  # fmt: skip
 
 
 @inlined

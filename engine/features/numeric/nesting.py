@@ -45,7 +45,11 @@ def describe(nests: Nests, own: range, values: Floats, at: int) -> None:
 
 @kernel
 def find_nests(candidates: Candidates, tokens: int) -> Nests:
-    counts = candidates.occurrences[1:] - candidates.occurrences[:-1]
+    counts = np.empty(len(candidates.key), np.int32)
+    for candidate in range(len(counts)):
+        counts[candidate] = (
+            candidates.occurrences[candidate + 1] - candidates.occurrences[candidate]
+        )
     parts = longest_parts(candidates, tokens)
     extensions, commonest = np.zeros(parts.shape, np.int32), np.zeros(parts.shape, np.int32)
     for side in range(2):

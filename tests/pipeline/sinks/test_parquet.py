@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from keybeam.engine import Extractor
-from tests.pipeline.dumps import as_lines, counts, many, write
+from tests.pipeline.dumps import as_lines, counts, many, write, written
 
 RUN = ("run", "--output", "out", "--format", "parquet")
 
@@ -32,6 +32,8 @@ def test_parts_share_a_schema_and_no_value_changes(keybeam, documents):
     assert len(table) - table["_extra"].null_count == len(odd)
     expected = list(Extractor.load(occurrences=True).annotate(records))
     assert [restored(row) for row in table.to_pylist()] == expected
+    assert keybeam("run", "-i", "out", "-o", "again", "--occurrences").status == 0
+    assert written("again") == expected
 
 
 def test_a_field_with_no_one_type_is_a_json_column(keybeam):
@@ -43,6 +45,8 @@ def test_a_field_with_no_one_type_is_a_json_column(keybeam):
     table = pq.read_table("out/part-00000.parquet")
     assert [json.loads(cell) for cell in table["mixed"].to_pylist()] == values
     assert table["none"].to_pylist() == ["{}"] * 4
+    assert keybeam("run", "-i", "out", "-o", "again").status == 0
+    assert [record["mixed"] for record in written("again")] == values
 
 
 def test_parquet_input_keeps_its_types(keybeam):

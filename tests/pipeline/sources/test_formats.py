@@ -192,14 +192,48 @@ def test_no_column_is_lost_to_its_name(tmp_path):
     assert records == [{"column_1": "0", "Tag": "a", "Tag_3": "b", "TEXT": "c"}]
 
 
-def test_a_cell_that_says_text_is_not_a_header(tmp_path):
+@pytest.mark.parametrize(
+    "rows", ['1,text,"a\nText\nb"\n2,text,c\n', "a,film,b\nc,text,d\ne,film,f\n"]
+)
+def test_a_cell_that_says_text_is_not_a_header(tmp_path, rows):
     with pytest.raises(KeybeamError, match=r"one of: id, kind, body$"):
-        read(write(tmp_path / "a.csv", 'id,kind,body\n1,text,"a\nText\nb"\n2,text,c\n'))
+        read(write(tmp_path / "a.csv", f"id,kind,body\n{rows}"))
+
+
+@pytest.mark.parametrize("title", ["Text", "My export", "Exported 1 May, 2026", "sep=,"])
+def test_a_title_may_stand_above_a_header_that_names_only_the_text(tmp_path, title):
+    records, _ = read(write(tmp_path / "a.csv", f'{title}\nnr,text\n1,"a\nb\nc"\n2,d\n'))
+    assert records == [{"nr": "1", "text": "a\nb\nc"}, {"nr": "2", "text": "d"}]
+
+
+def test_two_stray_quotes_do_not_join_the_rows_of_a_tab_file(tmp_path):
+    texts = ['"Heat pumps', "Solar panels", 'A screen of 12"']
+    rows = "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
+    records, _ = read(write(tmp_path / "a.tsv", f"id\ttext\n{rows}"))
+    assert [each["text"] for each in records] == texts
+
+
+def test_a_stray_quote_in_a_json_array_spoils_only_its_line(tmp_path):
+    texts = ["a", 'a 12" screen', "b", 'a 5" disk', "c\nd"]
+    lines = ",\r\n".join(f'  {{"text": "{text}"}}' for text in texts)
+    records, rejects = read(write(tmp_path / "a.json", f"[\n{lines}\n]"))
+    assert [each["text"] for each in records] == texts[::2]
+    assert [(each.origin.line, each.content) for each in rejects] == [
+        (3, b'{"text": "a 12" screen"}'),
+        (5, b'{"text": "a 5" disk"}'),
+    ]
+
+
+@pytest.mark.parametrize("tag", ["select", "script", "button"])
+def test_markdown_may_name_a_tag(tmp_path, tag):
+    [record], _ = read(write(tmp_path / "a.md", f"Use the <{tag}> element.\n\nSolar<br>panels"))
+    assert record["text"] == "Use the element.\n\nSolar\n\npanels"
 
 
 def test_a_single_column_keeps_its_commas(tmp_path):
-    records, rejects = read(write(tmp_path / "a.csv", 'text\n"a, b"\nc, d; e\n'))
-    assert (records, rejects) == ([{"text": "a, b"}, {"text": "c, d; e"}], [])
+    records, rejects = read(write(tmp_path / "a.csv", 'text\n"a, b"\nfont, text, size\nc, d; e\n'))
+    assert [each["text"] for each in records] == ["a, b", "font, text, size", "c, d; e"]
+    assert rejects == []
 
 
 def test_a_late_byte_in_another_encoding_rejects_only_its_row(tmp_path):
