@@ -1,16 +1,15 @@
 """keybeam's speed beside its peers', through each interface, as ratios from one run.
 
-    python -m benchmarks.speed CORPORA [--only SECTION] [--peer NAME] [--rounds 3]
+    python -m benchmarks.speed CORPORA [--only SECTION] [--peer NAME] [--rounds 7]
 
 Every measurement is a first pass over distinct documents, on one core, in a fresh process, after
 a warm-up on the bundled samples. keybeam is not told the language. The contestants take turns,
-and each figure is the median of the rounds. Use an idle machine.
+and each figure is the best of the rounds, since other work on a machine only ever slows it.
 """
 
 import random
 import re
 import resource
-import statistics
 import string
 import subprocess
 import sys
@@ -53,7 +52,7 @@ def race(runs: dict[str, tuple[Callable[[], Work], list[Record]]], rounds: int) 
     rates = [
         {name: in_fresh_process(_rate, *run) for name, run in runs.items()} for _ in range(rounds)
     ]
-    return {name: statistics.median(each[name] for each in rates) for name in runs}
+    return {name: max(each[name] for each in rates) for name in runs}
 
 
 def annotate(config: str = "default") -> Work:
@@ -170,7 +169,7 @@ def start_up(corpora: Path, rounds: int) -> None:
             started = time.perf_counter()
             subprocess.run(command, input=paragraph, capture_output=True, check=True)
             seconds[name].append(time.perf_counter() - started)
-    rows = ([name, f"{statistics.median(each):.2f}"] for name, each in seconds.items())
+    rows = ([name, f"{min(each):.2f}"] for name, each in seconds.items())
     print_table("From process start", ["command", "seconds"], rows)
 
 
@@ -225,7 +224,7 @@ def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", action="append", choices=SECTIONS)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--peer", action="append", choices=PEERS, help="for by_kind; repeats")
     arguments = parser.parse_args()
     for name in set(PEERS) - set(arguments.peer or PEERS):

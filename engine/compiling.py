@@ -31,7 +31,8 @@ def inlined(function: F) -> F:
 
     To call one from Python, make a `kernel` of it.
     """
-    return cast(F, register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function))
+    register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
+    return function
 
 
 class _Cache(FunctionCache):

@@ -27,7 +27,7 @@ def _generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Non
     row, at, step = arguments[3:]
 
     def item(array: Any, *index: Any) -> Any:
-        return cgutils.get_item_pointer(context, builder, *array, index)
+        return cgutils.get_item_pointer(context, builder, array[0], array[1], index)
 
     def lanes(array: Any, row: Any) -> Any:
         kind = ir.VectorType(context.get_data_type(array[0].dtype), LANES)

@@ -14,6 +14,7 @@ from keybeam.engine.candidates.grouping import pack_spans
 from keybeam.engine.columns import STARTS_PARAGRAPH, Documents, Lemmas, Spans, Tokens, Words
 from keybeam.engine.knowledge import Knowledge
 from keybeam.engine.layers import compact
+from keybeam.engine.lines import as_lines
 from keybeam.engine.postprocess.keywords import shown_spans
 from keybeam.engine.stages import Stages
 from keybeam.training.labelled import Collection, Example
@@ -110,13 +111,13 @@ def _take(documents: Documents, indices: Indices) -> Documents:
     token = np.arange(bounds[-1]) + (tokens.bounds[indices] - bounds[:-1]).repeat(lengths)
     kept, word = compact(tokens.word[token], len(words.text))
     passages, passage = compact(tokens.passage[token], len(documents.passages))
-    given = documents.tagger_lemmas
+    text, given = [words.text[index] for index in kept.tolist()], documents.tagger_lemmas
     return Documents(
         documents.lang,
         list(range(len(indices))),
         [documents.passages[index] for index in passages.tolist()],
         Tokens(bounds, passage, tokens.start[token], tokens.end[token], word, tokens.flags[token]),
-        Words._make([[words.text[i] for i in kept.tolist()], *[own[kept] for own in words[1:]]]),
+        Words(text, as_lines(text), words.shape[kept], words.entry[kept], words.prefix[kept]),
         documents.tags[token],
         given and [given[index] for index in token.tolist()],
     ).having(lemmas=Lemmas._make(column[token] for column in documents.lemmas))

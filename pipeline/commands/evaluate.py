@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 @click.option(
     "--match",
     type=click.Choice(Match, case_sensitive=False),
-    default=Match.STEMMED,
+    default="stemmed",
     help="What counts as a hit.",
 )
 @flag("--gold-count", help="A ranker gives as many keywords as the document has.")

@@ -32,7 +32,12 @@ def test_detection(extractor, text, lang):
 
 @pytest.mark.parametrize(
     ("declared", "lang"),
-    [("sv-SE", "sv"), ("Swedish", "sv"), ("de", "de"), ("", "en"), (None, "en")],
+    [
+        ("sv-SE", "sv"),
+        ("Swedish", "sv"),
+        ("de", "de"),
+        *((no, "en") for no in ("", None, "n/a", "-", "se")),
+    ],
 )
 def test_a_record_s_own_language_comes_before_detection(extractor, declared, lang):
     assert language_of(extractor, text="The river floods every spring.", lang=declared) == lang

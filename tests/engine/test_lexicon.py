@@ -19,7 +19,7 @@ def test_every_listed_word_is_found_and_no_other(lang):
     [
         ("en", "mice", "", "mouse"),
         ("en", "zxq-based-systems", "zxq-based-", "zxq-based-system"),
-        ("en", "zxqvies", "", "zxqvy"),
+        ("en", "zxqzqies", "", "zxqzqy"),
         ("en", "1,500", "", "1,500"),
         ("sv", "zxqbilarna", "zxq", "zxqbil"),
     ],
