@@ -22,7 +22,8 @@ class WordTable:
         self._weights = weights.swapaxes(0, 1).reshape(size, -1) / np.float32(WEIGHT_STEP)
         self._lexicon, self._lock = lexicon, threading.Lock()
         self._slots = np.empty((len(lexicon.vectors), places * units), np.int16)
-        self._slot_of, self._filled = np.full(len(lexicon.vectors), -1, np.int32), 0
+        self._slot_of = np.full(len(lexicon.vectors), -1, np.int32)
+        self._filled = np.zeros(1, np.int32)  # counted by `_fill`, which Ctrl-C cannot cut short
         self.rows = self._slots.reshape(-1, units)
 
     def rows_for(self, words: Ints, place_of_column: Ints) -> Ints:
@@ -32,8 +33,7 @@ class WordTable:
             for start in range(0, len(missing), ROWS_AT_ONCE):
                 some = missing[start : start + ROWS_AT_ONCE]
                 sums = self._lexicon.vectors_of(some) @ self._weights
-                first, self._filled = self._filled, self._filled + len(some)
-                _fill(self._slots, self._slot_of, first, some, sums)
+                _fill(self._slots, self._slot_of, self._filled, some, sums)
         return _rows(words, self._slot_of, len(self.rows) // len(self._slots), place_of_column)
 
 
@@ -49,13 +49,14 @@ def _missing(words: Ints, slot_of: Ints) -> Ints:
 
 
 @kernel
-def _fill(slots: NDArray[np.int16], slot_of: Ints, first: int, words: Ints, sums: Floats) -> None:
+def _fill(slots: NDArray[np.int16], slot_of: Ints, filled: Ints, words: Ints, sums: Floats) -> None:
     limit = np.float32(2**15 - 1)
     for index in range(len(words)):
-        slot = np.uint64(first + index)
+        slot = np.uint64(filled[0] + index)
         for unit in range(sums.shape[1]):
             slots[slot, unit] = np.int32(np.rint(min(max(sums[index, unit], -limit), limit)))
         slot_of[words[index]] = slot
+    filled[0] += len(words)
 
 
 @kernel
