@@ -41,9 +41,10 @@ def main(corpora: Path, output: Path) -> None:
     print_table("inspec-test", ["extractor", "thousand words a second", "F@5"], rows)
 
     figure, axes = plt.subplots(figsize=(6.4, 3.8), layout="constrained")
-    for name, (rate, f) in points.items():
+    for number, (name, (rate, f)) in enumerate(sorted(points.items(), key=lambda each: each[1])):
+        offset = (0, -15 if number % 2 else 7)  # neighbours' names must not overlap
         axes.plot(rate / 1000, f, "o", color="#17707a" if name == "keybeam" else "#777777")
-        axes.annotate(name, (rate / 1000, f), (0, 7), textcoords="offset points", ha="center")
+        axes.annotate(name, (rate / 1000, f), offset, textcoords="offset points", ha="center")
     axes.set(xlabel="thousand words a second, one core", ylabel="F@5 on inspec-test", ylim=(0, 56))
     axes.margins(x=0.08)
     axes.spines[["top", "right"]].set_visible(False)

@@ -35,10 +35,7 @@ class WindowTagger(Tagger, frozen=True):
         self, passages: list[Passage], tokens: Tokens, words: Words, knowledge: Knowledge
     ) -> tuple[Bytes, None]:
         weights = knowledge.part("tagger").prepared(load_weights)
-        lexicon = knowledge.lexicon
-        embedded = lexicon.vectors_of(lexicon.vector_row.take(words.entry)) @ weights["vector"]
-        add_rows(embedded, weights["traits"], word_traits(words, lexicon), 1.0)
-        activate(embedded, weights["embedding_bias"], -np.inf)
+        embedded = _embed(words, weights, knowledge.lexicon)
         tags = np.empty(len(tokens.word), np.uint8)
         for start in range(0, len(tags), TOKENS_AT_ONCE):
             near = slice(max(start - REACH, 0), start + TOKENS_AT_ONCE + REACH)
@@ -46,6 +43,16 @@ class WindowTagger(Tagger, frozen=True):
             rows = windows(word, tokens.flags[near])[start - near.start :][:TOKENS_AT_ONCE]
             _tag_windows(embedded.take(present, axis=0), rows, weights, tags[start:])
         return tags, None
+
+
+def _embed(words: Words, weights: dict[str, Floats], lexicon: Lexicon) -> Floats:
+    rows = lexicon.vector_row.take(words.entry)
+    embedded = np.empty((len(rows), len(weights["embedding_bias"])), np.float32)
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = slice(start, start + ROWS_AT_ONCE)
+        np.matmul(lexicon.vectors_of(rows[some]), weights["vector"], out=embedded[some])
+    add_rows(embedded, weights["traits"], word_traits(words, lexicon), 1.0)
+    return activate(embedded, weights["embedding_bias"], -np.inf)
 
 
 def _tag_windows(embedded: Floats, rows: Ints, weights: dict[str, Floats], tags: Bytes) -> None:

@@ -1,3 +1,5 @@
+import unicodedata
+
 import numpy as np
 import pytest
 
@@ -34,3 +36,12 @@ def test_a_word_is_known_by_itself_its_last_part_or_its_ending(lang, word, modif
 def test_a_hyphenated_word_s_key_is_the_sum_of_its_parts():
     keys = hash_words(["heat", "pump", "heat-pump", "heatpump"])
     assert keys[:2].sum() == keys[2] != keys[3]
+
+
+def test_decomposed_letters_give_the_same_scores(extractor):
+    text = "Björkpollen ger allergi hos många barn på våren."
+    composed, decomposed = (
+        [(each.lemma, each.score) for each in extractor.extract(unicodedata.normalize(form, text))]
+        for form in ("NFC", "NFD")
+    )
+    assert composed == decomposed != []

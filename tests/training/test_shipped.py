@@ -54,3 +54,9 @@ def test_a_trained_tagger_tells_homographs_apart_by_context(monkeypatch):
     sentences, knowledge = list(map(sentence, lines)), stages_of().knowledge
     trained = knowledge.plus(tagger=Part(tagger.train_tagger(sentences * 60, knowledge, seed=0)))
     assert tagger.tag_accuracy(sentences, trained) == 1
+
+
+def test_a_swedish_ending_after_a_colon_gets_its_own_tag():
+    knowledge = stages_of(lang="sv").knowledge
+    tags = align([[Token("EU:s", "PM|GEN", True), Token("mål", "NN", False)]], knowledge).tags
+    assert [knowledge.language.tags[tag] for tag in tags][1:] == ["END", "NN"]

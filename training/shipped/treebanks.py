@@ -63,7 +63,8 @@ def align(sentences: Sequence[Sentence], knowledge: Knowledge) -> Tagged:
             )
             length += len(written[-1])
     passages = [Passage("text", "".join(written), False)]
-    tokens, text, shape = tokenize([passages])
+    tokens, lines, shape = tokenize([passages])
+    words = knowledge.lexicon.look_up(lines, shape)
     first, last = (
         np.array(gold, np.uint8)[np.searchsorted(starts, offsets, side="right") - 1]
         for offsets in (tokens.start, tokens.end - 1)
@@ -73,6 +74,6 @@ def align(sentences: Sequence[Sentence], knowledge: Knowledge) -> Tagged:
     has_head = language.role_of_tag[last] <= Role.COMPARATIVE
     tags = np.where(is_compound & has_head, last, first)
     if "END" in language.tags:
-        is_ending = np.array([word[0] == ":" and word[1:].isalpha() for word in text])
+        is_ending = np.array([word[0] == ":" and word[1:].isalpha() for word in words.text])
         tags[is_ending[tokens.word]] = language.tags.index("END")
-    return Tagged(passages, tokens, knowledge.lexicon.look_up(text, shape), tags)
+    return Tagged(passages, tokens, words, tags)

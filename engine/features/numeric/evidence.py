@@ -61,8 +61,9 @@ def gather_evidence(documents: Documents, knowledge: Knowledge) -> Evidence:
     tokens, words, lexicon = documents.tokens, documents.words, knowledge.lexicon
     role, place = documents.roles, places(documents, knowledge)
     shape, characters, is_unlisted, zipf, scaled_zipf, vector_row = _spread(
-        tokens, words.shape, words.entry, words.prefix, lexicon.zipf, lexicon.vector_row
-    )
+        tokens.word, words.lines.bounds, words.shape, words.entry, words.prefix,
+        lexicon.zipf, lexicon.vector_row,
+    )  # fmt: skip
     title_end, lead_end = _openings(tokens, shape, place)
     family, bounds = number_keys(documents.lemmas.stem, tokens.bounds)
     uses, first_use, is_in_title, salience = _families(family, bounds, place, zipf, title_end)
@@ -90,17 +91,23 @@ def write(values: Floats, candidate: int, at: int, row: tuple[Any, ...]) -> None
 
 @kernel
 def _spread(
-    tokens: Tokens, shapes: Bytes, entry: Ints, prefix: Ints, zipfs: Floats, vector_rows: Ints
+    words: Ints,
+    lines: Ints,
+    shapes: Bytes,
+    entry: Ints,
+    prefix: Ints,
+    zipfs: Floats,
+    vector_rows: Ints,
 ) -> tuple[Bytes, Ints, Bools, Floats, Floats, Ints]:
     """What is known of each word, for each of its tokens."""
-    size = len(tokens.word)
+    size = len(words)
     shape, is_unlisted = np.empty(size, np.uint8), np.empty(size, np.bool_)
     characters, vector_row = np.empty(size, np.int32), np.empty(size, np.int32)
     zipf, scaled_zipf = np.empty(size, np.float32), np.empty(size, np.float32)
     for token in range(size):
-        word = np.uint64(tokens.word[token])
+        word = words[token]
         shape[token], vector_row[token] = shapes[word], vector_rows[entry[word]]
-        characters[token] = tokens.end[token] - tokens.start[token]
+        characters[token] = lines[word + 1] - lines[word] - 1
         is_unlisted[token] = (entry[word] == 0) | (prefix[word] > 0)
         zipf[token] = UNLISTED_ZIPF if is_unlisted[token] else zipfs[entry[word]]
         scaled_zipf[token] = (zipf[token] - np.float32(4)) / np.float32(1.5)
