@@ -42,7 +42,7 @@ def main(corpora: Path, output: Path) -> None:
 
     figure, axes = plt.subplots(figsize=(6.4, 3.8), layout="constrained")
     for number, (name, (rate, f)) in enumerate(sorted(points.items(), key=lambda each: each[1])):
-        offset = (0, -15 if number % 2 else 7)  # neighbours' names must not overlap
+        offset = (0, 7 if number % 2 else -15)  # neighbours' names must not overlap
         axes.plot(rate / 1000, f, "o", color="#17707a" if name == "keybeam" else "#777777")
         axes.annotate(name, (rate / 1000, f), offset, textcoords="offset points", ha="center")
     axes.set(xlabel="thousand words a second, one core", ylabel="F@5 on inspec-test", ylim=(0, 56))

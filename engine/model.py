@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any, Self, TypeVar
 
 import numpy as np
@@ -85,7 +86,7 @@ class Model:
                     raise ValueError("arrays are missing")
                 config = dict(header["config"])
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError,
-                RuntimeError) as error:  # fmt: skip
+                RuntimeError, SyntaxError, TokenError) as error:  # fmt: skip
             raise KeybeamError(f"{name} is damaged or not a keybeam model: {error}") from None
         parts = {lang: {part: Part(a) for part, a in own.items()} for lang, own in arrays.items()}
         return cls(config, parts)

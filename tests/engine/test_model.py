@@ -48,6 +48,13 @@ def test_a_damaged_model_is_refused_by_name(model, tmp_path, damage):
         Extractor.load(model=path)
 
 
+def test_a_large_array_with_a_damaged_header_is_refused():
+    noise = np.random.default_rng(0).integers(256, size=30_000, dtype=np.uint8)
+    data = Model({}, {"en": {"own": Part({"noise": noise})}}).to_bytes()
+    with pytest.raises(KeybeamError, match="mine is damaged"):
+        Model.from_bytes(data.replace(b"(30000,)", b"(30000,("), "mine")
+
+
 def test_a_newer_format_is_refused_by_name(model):
     header = json.dumps({"format": FORMAT + 1})
     data = rewritten(model.to_bytes(), lambda members: members.update({"model.json": header}))
