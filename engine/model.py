@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from tokenize import TokenError
-from typing import IO, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -55,20 +54,15 @@ class Model:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
         try:
-            with Path(path).open("rb") as file:
-                return cls._from_file(file, str(path))
+            return cls.from_bytes(Path(path).read_bytes(), str(path))
         except OSError as error:
             raise KeybeamError(f"cannot read the model {path}: {error.strerror}") from None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
-        return cls._from_file(io.BytesIO(data), name)
-
-    @classmethod
-    def _from_file(cls, file: IO[bytes], name: str) -> Self:
         arrays: dict[str, dict[str, Arrays]] = defaultdict(lambda: defaultdict(dict))
         try:
-            with zipfile.ZipFile(file) as archive:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                     raise ValueError(f"it unpacks to more than {MAX_BYTES:,} bytes")
                 header = json.loads(archive.read(_HEADER))
@@ -79,14 +73,13 @@ class Model:
                     )
                 for member in set(archive.namelist()) - {_HEADER}:
                     lang, part, array = member.removesuffix(".npy").split("/")
-                    with archive.open(member) as stored:
-                        arrays[lang][part][array] = np.lib.format.read_array(stored)
-                        stored.read()  # its CRC is checked at its end
+                    # Reading a member whole checks its CRC.
+                    arrays[lang][part][array] = np.load(io.BytesIO(archive.read(member)))
                 if sorted(archive.namelist()) != sorted([_HEADER, *header["arrays"]]):
                     raise ValueError("arrays are missing")
                 config = dict(header["config"])
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError,
-                RuntimeError, SyntaxError, TokenError) as error:  # fmt: skip
+                RuntimeError) as error:  # fmt: skip
             raise KeybeamError(f"{name} is damaged or not a keybeam model: {error}") from None
         parts = {lang: {part: Part(a) for part, a in own.items()} for lang, own in arrays.items()}
         return cls(config, parts)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keybeam.engine.arrays import Bools, CodePoints, Ints, Keys, code_points
+from keybeam.engine.arrays import Bools, CodePoints, Ints, Keys
 from keybeam.engine.columns import ACRONYM, Candidates, Documents
 from keybeam.engine.compiling import kernel
 from keybeam.engine.hashing import HASH_START, empty_table, mix, slot_of
@@ -20,7 +20,7 @@ def has_acronym(documents: Documents) -> Bools:
     token = np.flatnonzero(is_acronym.take(tokens.word))
     acronyms, bounds = spellings[tokens.word[token]].ravel(), 2 * token.searchsorted(tokens.bounds)
 
-    text = code_points("\n".join(["", *words.text, ""]))
+    text = np.append(np.uint32(NEWLINE), words.lines.text)
     follows = np.flatnonzero((text[:-1] == NEWLINE) | (text[:-1] == HYPHEN))
     initial_bounds = np.append(np.flatnonzero(text[follows] == NEWLINE), len(follows))
     return _has_acronym(

@@ -48,7 +48,7 @@ def feature_space(language: Language) -> FeatureSpace:
 def boolean_features(documents: Documents, knowledge: Knowledge) -> Features:
     candidates, tokens, language = documents.candidates, documents.tokens, knowledge.language
     owner, opening = candidates.document, candidates.occurrences[:-1]
-    first, last = candidates.first[opening], candidates.end[candidates.occurrences[1:] - 1]
+    (first, end), last = candidates.first_spans, candidates.end[candidates.occurrences[1:] - 1]
     start, length = tokens.bounds[owner], np.diff(tokens.bounds)[owner]
     flags = np.bitwise_or.reduceat(tokens.flags[candidates.first], opening)
 
@@ -57,7 +57,7 @@ def boolean_features(documents: Documents, knowledge: Knowledge) -> Features:
     band = np.digitize(score / best[owner], np.array([*TFIDF_FLOORS.values()], np.float32))
     patterns = tuple(language.grammar.tag_features.values())
     automaton = compile_patterns(patterns, language)
-    pattern = _first_pattern(automaton, documents.tags, first, candidates.end[opening])
+    pattern = _first_pattern(automaton, documents.tags, first, end)
 
     columns = [
         *[band == index + 1 for index in range(len(TFIDF_FLOORS))],

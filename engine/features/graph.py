@@ -34,7 +34,7 @@ def find_nodes(documents: Documents, knowledge: Knowledge) -> tuple[Nodes, Ints]
     is_node &= (documents.words.shape & HAS_LETTER > 0).take(tokens.word)
     token = np.flatnonzero(is_node).astype(np.int32)
     # The thesis ends sentences at commas, colons and semicolons too (5.3.1).
-    is_break = (role_of_tag == Role.COMMA).take(documents.tags) & (kinds == SYMBOL)
+    is_break = (documents.roles == Role.COMMA) & (kinds == SYMBOL)
     is_break |= tokens.flags & STARTS_SENTENCE > 0
     place = np.cumsum(np.where(is_break, FAR, kinds != SYMBOL))
     gap = np.diff(place[token], prepend=0).clip(max=FAR).astype(np.uint8)
