@@ -1,5 +1,6 @@
 """Splitting text into tokens, with their offsets and the boundaries between them."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
@@ -47,12 +48,14 @@ SENTENCE_ENDS = tuple(map(ord, ".!?…"))
 OPENERS = tuple(map(ord, '"“”‘«([`*•-–—#'))
 
 _PADDING = "\n\n\n\n"  # around every passage, so that no rule looks into a neighbour
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # a log's colours, whose ends look like words
 
 
 def tokenize(documents: Sequence[Sequence[Passage]]) -> tuple[Tokens, str, Bytes]:
     """The documents' tokens, their distinct words on a line each, and those words' shapes."""
     passages = [passage for document in documents for passage in document]
-    text = code_points(_PADDING.join(["", *[passage.text for passage in passages], ""]))
+    joined = _PADDING.join(["", *[passage.text for passage in passages], ""])
+    text = code_points(_TERMINAL_CODE.sub(lambda code: "\x1b" * len(code[0]), joined))
     lengths = np.array([len(passage.text) for passage in passages], np.int32)
     is_title = np.array([passage.is_title for passage in passages], np.uint8)
     passage, origin, start, end, flags, spelling = _scan(text, lengths, is_title)

@@ -49,6 +49,7 @@ def test_a_word_keeps_its_own_symbols(word):
         ("wait--what...", "wait -- what ..."),
         ("SJ:s 21:a tåg", "SJ :s 21 :a tåg"),
         ("note:this", "note : this"),
+        ("\x1b[1;32mHeat\x1b[0m pumps", "\x1b[1;32m Heat \x1b[0m pumps"),
         ("(a+b)", "( a + b )"),
         ("at http://a.example/x?y=1.", "at http://a.example/x?y=1 ."),
     ],
