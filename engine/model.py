@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 import numpy as np
 
@@ -54,15 +54,20 @@ class Model:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
         try:
-            return cls.from_bytes(Path(path).read_bytes(), str(path))
+            with Path(path).open("rb") as file:
+                return cls._from_file(file, str(path))
         except OSError as error:
             raise KeybeamError(f"cannot read the model {path}: {error.strerror}") from None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> Self:
+        return cls._from_file(io.BytesIO(data), name)
+
+    @classmethod
+    def _from_file(cls, file: IO[bytes], name: str) -> Self:
         arrays: dict[str, dict[str, Arrays]] = defaultdict(lambda: defaultdict(dict))
         try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            with zipfile.ZipFile(file) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                     raise ValueError(f"it unpacks to more than {MAX_BYTES:,} bytes")
                 header = json.loads(archive.read(_HEADER))
@@ -97,7 +102,8 @@ class Model:
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
             for member, content in sorted(members.items()):
                 # Inflating takes time at every start, so it has to save a good deal.
-                shrinks = len(zlib.compress(content, 1)) < 0.7 * len(content)
+                saved = len(content) - len(zlib.compress(content, 1))
+                shrinks = saved > max(0.3 * len(content), 500_000)
                 method = zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(member), content, method)
         return buffer.getvalue()
